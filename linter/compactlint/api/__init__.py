@@ -1,0 +1,1 @@
+"""What the Claude API accepts, as data, and the request model that rules ask."""

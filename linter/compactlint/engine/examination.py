@@ -1,0 +1,45 @@
+"""What examining one file that mentions a feature yields. It is plain data, so it can be cached."""
+
+from dataclasses import dataclass
+
+from compactlint.findings.finding import Finding
+from compactlint.findings.outcome import Notice
+from compactlint.syntax.ir import Scalar
+from compactlint.syntax.source import Location
+
+
+@dataclass(frozen=True, slots=True)
+class OptionSummary:
+    name: str  # in wire spelling
+    values: tuple[Scalar, ...]  # the known ones: a count for `trigger`, `keep` and `clear_at_least`
+    unit: str = ""  # `input_tokens`, `tool_uses` or `thinking_turns`, for a count
+    is_default: bool = False
+    may_be_unknown: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class EditSummary:
+    type: str  # an edit type, or `summarize` for on-demand compaction
+    location: Location
+    is_conditional: bool
+    options: tuple[OptionSummary, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RequestSummary:
+    location: Location
+    client: str
+    models: tuple[str, ...]
+    betas: tuple[str, ...]
+    edits: tuple[EditSummary, ...]
+    history: str  # what happens to the compaction block; empty when nothing compacts
+    usage: str  # whether the compaction pass is counted; empty when nothing compacts
+    unresolved: tuple[tuple[str, str], ...]  # each part that could not be resolved, and why
+    paths: frozenset[str]  # the files that the request is written in
+
+
+@dataclass(frozen=True, slots=True)
+class Examination:
+    findings: tuple[Finding, ...] = ()
+    requests: tuple[RequestSummary, ...] = ()
+    cut_short: tuple[Notice, ...] = ()

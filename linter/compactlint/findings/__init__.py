@@ -1,0 +1,1 @@
+"""Rules, what they find, and the ways to silence it."""

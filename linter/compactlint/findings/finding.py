@@ -1,0 +1,59 @@
+"""A finding as reports, the baseline and the cache hold it: plain data, with no link to a syntax tree."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from compactlint.syntax.source import Location
+
+
+class Severity(StrEnum):
+    ADVICE = "advice"
+    WARNING = "warning"
+    ERROR = "error"
+
+    @property
+    def rank(self) -> int:
+        return list(Severity).index(self)
+
+
+class Confidence(StrEnum):
+    HIGH = "high"  # traced
+    MEDIUM = "medium"  # inferred from connected code
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    location: Location
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class TextEdit:
+    location: Location
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    title: str
+    is_safe: bool
+    edits: tuple[TextEdit, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    severity: Severity
+    confidence: Confidence
+    message: str  # what is wrong here, with the values found
+    cost: str  # what follows from it; may be empty
+    help: str  # what to write instead
+    location: Location
+    anchor: str  # the enclosing definitions and keys, which name the place without its line or layout
+    related: tuple[Related, ...] = ()
+    fix: Fix | None = None
+    count: int = 1  # how many lines of a log repeat it
+
+    @property
+    def locations(self) -> tuple[Location, ...]:
+        return (self.location, *(related.location for related in self.related))

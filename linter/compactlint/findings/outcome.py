@@ -1,0 +1,33 @@
+"""What one run produced."""
+
+from dataclasses import dataclass
+
+from compactlint.findings.finding import Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something that happened to a file and is no finding."""
+
+    path: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    files: int = 0
+    requests: int = 0
+    partly_checked: int = 0  # requests with a part that could not be resolved
+    skipped: tuple[Notice, ...] = ()  # files that mention a feature and were left out
+    cut_short: tuple[Notice, ...] = ()  # analyses that reached a limit
+    errors: tuple[Notice, ...] = ()  # jobs that could not be done; the run exits 2
+    suppressed: int = 0
+    baselined: int = 0
+    stale_baseline: tuple[Notice, ...] = ()
+    fixed: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    findings: tuple[Finding, ...]
+    summary: Summary

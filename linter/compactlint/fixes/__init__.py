@@ -1,0 +1,1 @@
+"""Turns what a rule wants changed into text edits, and applies them."""

@@ -1,0 +1,1 @@
+"""The files being linted: root, settings, discovery, reading and the cache."""

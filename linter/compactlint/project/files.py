@@ -1,0 +1,30 @@
+"""All that the analysis may ask of the disk. Paths are absolute, with forward slashes."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from compactlint.syntax.ir import Module
+from compactlint.syntax.source import Source
+
+
+class Files(Protocol):
+    """Every answer is recorded, so a cached result can be checked by asking again."""
+
+    @property
+    def root(self) -> str: ...
+
+    def is_file(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def module(self, path: str) -> Module | None:
+        """A file's tree, the same object each time; None if it is missing, unreadable or outside the root."""
+
+    def log_lines(self, path: str) -> Iterator[Source]:
+        """The lines of a JSON Lines file that mention a feature, streamed."""
+
+    def containing(self, word: str, folder: str, *, python: bool) -> list[str]:
+        """The linted Python files and notebooks, or else scripts, below a folder that hold a whole word; sorted."""
+
+    def named(self, name: str) -> list[str]:
+        """The linted files with this base name, such as `package.json`; sorted."""

@@ -1,0 +1,393 @@
+"""The one tree that every language is lowered to.
+
+Front ends only translate. What cannot change a value leaves no node: parentheses, `await`, TypeScript's casts and
+`satisfies`, `?.` (a plain access), docstrings, and type declarations. An expression may stand as a statement.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
+from enum import Enum, auto
+from functools import cache, cached_property
+from typing import Literal, TypeAlias
+
+from compactlint.syntax.source import Source, Span
+
+Scalar: TypeAlias = str | int | float | bool | None
+Body: TypeAlias = tuple["Node", ...]
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    span: Span
+
+
+@dataclass(eq=False, slots=True)
+class Constant(Node):
+    """Adjacent strings are joined, and a signed number is one constant."""
+
+    value: Scalar
+
+
+@dataclass(eq=False, slots=True)
+class Template(Node):
+    """An f-string or a template string. A part with a format or a conversion is opaque."""
+
+    parts: Body
+
+
+@dataclass(eq=False, slots=True)
+class Name(Node):
+    """JavaScript's `this`, `super` and `undefined` are names too."""
+
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Attribute(Node):
+    owner: Node
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Index(Node):
+    owner: Node
+    key: Node
+
+
+@dataclass(eq=False, slots=True)
+class Slice(Node):
+    owner: Node
+    lower: Node | None
+    upper: Node | None
+    step: Node | None
+
+
+@dataclass(eq=False, slots=True)
+class Spread(Node):
+    value: Node
+
+
+@dataclass(eq=False, slots=True)
+class Pair(Node):
+    """A mapping's entry or a keyword argument. A bare key is a constant; in `{ a }` key and value share a span."""
+
+    key: Node
+    value: Node
+
+
+@dataclass(eq=False, slots=True)
+class Mapping(Node):
+    """A dict, an object or a table; as a target, an object pattern. A method is a pair whose value is a function."""
+
+    entries: tuple[Pair | Spread, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Sequence(Node):
+    """A list, array, tuple or set; as a target, an unpacking."""
+
+    items: Body
+
+
+@dataclass(eq=False, slots=True)
+class Default(Node):
+    """A target inside a pattern, with the value that it takes when the matched one is absent."""
+
+    target: Node
+    value: Node
+
+
+@dataclass(eq=False, slots=True)
+class Call(Node):
+    """A call or a `new`. A dynamic `import(x)` calls the name `require`."""
+
+    callee: Node
+    arguments: Body
+    keywords: tuple[Pair | Spread, ...] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Unary(Node):
+    operator: Literal["not", "-", "+", "typeof"]
+    operand: Node
+
+
+@dataclass(eq=False, slots=True)
+class Binary(Node):
+    """Arithmetic and bitwise operators, as both languages spell them."""
+
+    operator: str
+    left: Node
+    right: Node
+
+
+@dataclass(eq=False, slots=True)
+class Compare(Node):
+    """`is` and `===` are `==`. Negated forms are a `not` around this; a chain is an `and` of comparisons."""
+
+    operator: Literal["==", "<", "<=", ">", ">=", "in", "instanceof"]
+    left: Node
+    right: Node
+
+
+@dataclass(eq=False, slots=True)
+class Logical(Node):
+    operator: Literal["and", "or", "??"]
+    left: Node
+    right: Node
+
+
+@dataclass(eq=False, slots=True)
+class Conditional(Node):
+    test: Node
+    then: Node
+    otherwise: Node
+
+
+@dataclass(eq=False, slots=True)
+class Comprehension(Node):
+    """Nested `For` and `If` nodes around one `Yield`, whose value is a pair when a dict is built."""
+
+    loop: "For"
+    is_mapping: bool
+
+
+@dataclass(eq=False, slots=True)
+class Yield(Node):
+    """`yield from` and `yield*` yield a spread."""
+
+    value: Node | None
+
+
+@dataclass(eq=False, slots=True)
+class Opaque(Node):
+    """Anything else, whose value is unknown: JSX, a regular expression, damaged text. Its parts still run."""
+
+    parts: Body = ()
+
+
+class Binding(Enum):
+    """Which scope an assigned name lives in."""
+
+    FUNCTION = auto()  # Python's locals, and `var`
+    BLOCK = auto()  # `let`, `const`, and a comprehension's variables
+    OUTER = auto()  # wherever it was declared: `global`, `nonlocal`, and JavaScript's bare assignment
+
+
+@dataclass(eq=False, slots=True)
+class Assign(Node):
+    """Every way to bind: assignment, declaration, `:=`, `i++`, `with … as`, and a named function or class.
+
+    It is an expression with the assigned value, so `a = b = 1` nests. `a ||= b` is `a = a or b`. In a class body it
+    declares a field or a method. The value is None for a bare declaration (`let a`, `a: int`).
+    """
+
+    target: Node
+    value: Node | None
+    binding: Binding = Binding.FUNCTION
+    operator: str | None = None  # "+" for `+=`
+    annotation: str | None = None  # the dotted name of the declared class, without Optional, null or type arguments
+
+
+@dataclass(eq=False, slots=True)
+class Delete(Node):
+    target: Node
+
+
+@dataclass(eq=False, slots=True)
+class If(Node):
+    """Also `match`, whose patterns become tests and assignments, and `assert`, which raises."""
+
+    test: Node
+    then: Body
+    otherwise: Body = ()
+
+
+@dataclass(eq=False, slots=True)
+class Case(Node):
+    """The test is None for `default`."""
+
+    test: Node | None
+    body: Body
+
+
+@dataclass(eq=False, slots=True)
+class Switch(Node):
+    """JavaScript's `switch`: a case falls through until a `Break`."""
+
+    subject: Node
+    cases: tuple[Case, ...]
+
+
+@dataclass(eq=False, slots=True)
+class For(Node):
+    """JavaScript's `for (k in x)` walks a call of `Object.keys`."""
+
+    target: Node
+    iterable: Node
+    body: Body
+    otherwise: Body = ()
+    binding: Binding = Binding.FUNCTION
+
+
+@dataclass(eq=False, slots=True)
+class While(Node):
+    """Also `do … while` (a true test, and a `Break` in `step`) and the three-part `for`, after its initialiser."""
+
+    test: Node
+    body: Body
+    step: Body = ()
+    otherwise: Body = ()
+
+
+@dataclass(eq=False, slots=True)
+class Block(Node):
+    """Statements in a row, in a block scope of their own: a `with` statement, or bare braces."""
+
+    body: Body
+
+
+@dataclass(eq=False, slots=True)
+class Try(Node):
+    """The body includes Python's `else`. A handler starts by binding its exception to something opaque."""
+
+    body: Body
+    handlers: tuple[Block, ...]
+    final: Body = ()
+
+
+@dataclass(eq=False, slots=True)
+class Return(Node):
+    value: Node | None
+
+
+@dataclass(eq=False, slots=True)
+class Raise(Node):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Break(Node):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Continue(Node):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Import(Node):
+    """Binds one name. Type-only imports count, since annotations name classes.
+
+    | Source                            | module | member    | alias |
+    |-----------------------------------|--------|-----------|-------|
+    | `import a.b`                      | `a`    | None      | `a`   |
+    | `import a.b as c`, `import * as c`| `a.b`  | None      | `c`   |
+    | `from ..a import b`, `{ b }`      | `..a`  | `b`       | `b`   |
+    | `import c from "./a"`             | `./a`  | `default` | `c`   |
+    | `from a import *`, `export *`     | `a`    | `*`       | `*`   |
+
+    Every top-level name counts as exported. `export { a as b }` and `export default a` assign to `b` and `default`,
+    and `export { a } from` is an import.
+    """
+
+    module: str
+    member: str | None
+    alias: str
+
+
+@dataclass(eq=False, slots=True)
+class Parameter(Node):
+    target: Node  # a name, or a pattern
+    default: Node | None = None
+    kind: Literal["plain", "keyword-only", "rest", "keywords"] = "plain"
+    annotation: str | None = None
+
+
+@dataclass(eq=False, slots=True)
+class FunctionParts:
+    """An expression body is one `Return`. TypeScript's parameter properties are assignments to `this`."""
+
+    parameters: tuple[Parameter, ...]
+    body: Body
+    decorators: Body = ()  # a getter has the name `property` here, and a static method `staticmethod`
+    is_generator: bool = False
+    returns: str | None = None  # as `Assign.annotation`, with Promise and Awaitable unwrapped
+
+
+@dataclass(eq=False)
+class Function(Node):
+    """Lowered, and in Python parsed, only when first needed. The span includes the decorators."""
+
+    name: str  # empty when anonymous; `__init__` for every constructor
+    load: Callable[[], FunctionParts]
+    is_arrow: bool = False  # it has no `this` of its own
+
+    @cached_property
+    def parts(self) -> FunctionParts:
+        return self.load()
+
+
+@dataclass(eq=False, slots=True)
+class ClassParts:
+    """The bases include `implements`. An interface is a class with no body, and a TypeScript enum is a mapping."""
+
+    bases: Body
+    body: Body
+    decorators: Body = ()
+
+
+@dataclass(eq=False)
+class Class(Node):
+    name: str
+    load: Callable[[], ClassParts]
+
+    @cached_property
+    def parts(self) -> ClassParts:
+        return self.load()
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    span: Span
+    reason: str
+
+
+@dataclass(eq=False, slots=True)
+class Module:
+    """A data file's body has one expression per document; a YAML alias is the very node that it names."""
+
+    source: Source
+    body: Body
+    damage: list[Damage]  # grows as functions and classes are loaded
+
+
+@cache
+def _child_fields(kind: type[Node]) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind) if field.name != "span")
+
+
+def children(node: Node) -> Iterator[Node]:
+    """The nodes directly below. This loads a function or a class."""
+    if isinstance(node, Function):
+        yield from (*node.parts.decorators, *node.parts.parameters, *node.parts.body)
+    elif isinstance(node, Class):
+        yield from (*node.parts.decorators, *node.parts.bases, *node.parts.body)
+    else:
+        for name in _child_fields(type(node)):
+            child = getattr(node, name)
+            if isinstance(child, Node):
+                yield child
+            elif isinstance(child, tuple):
+                yield from child
+
+
+def path_to(nodes: Body, span: Span) -> list[Node]:
+    """The nodes that cover a span, outermost first. Only the functions and classes on the way are loaded."""
+    path: list[Node] = []
+    while covering := [node for node in nodes if node.span.covers(span)]:
+        # Lowering gives some siblings overlapping spans; the narrowest is the one that was written there.
+        path.append(min(covering, key=lambda node: node.span.end - node.span.start))
+        nodes = tuple(children(path[-1]))
+    return path

@@ -1,0 +1,124 @@
+"""Decoded files, and places in them."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Language(Enum):
+    PYTHON = "Python"
+    NOTEBOOK = "Jupyter notebook"
+    TYPESCRIPT = "TypeScript"
+    TSX = "TSX"
+    JAVASCRIPT = "JavaScript"
+    JSON = "JSON"
+    JSON_LINES = "JSON Lines"
+    YAML = "YAML"
+    TOML = "TOML"
+
+    @property
+    def is_python(self) -> bool:
+        return self in (Language.PYTHON, Language.NOTEBOOK)
+
+    @property
+    def is_script(self) -> bool:
+        """Whether this is JavaScript or one of its typed dialects."""
+        return self in (Language.TYPESCRIPT, Language.TSX, Language.JAVASCRIPT)
+
+    @property
+    def is_data(self) -> bool:
+        return not (self.is_python or self.is_script)
+
+
+SUFFIXES = {
+    ".py": Language.PYTHON,
+    ".ipynb": Language.NOTEBOOK,
+    ".ts": Language.TYPESCRIPT,
+    ".mts": Language.TYPESCRIPT,
+    ".cts": Language.TYPESCRIPT,
+    ".tsx": Language.TSX,
+    ".js": Language.JAVASCRIPT,
+    ".jsx": Language.JAVASCRIPT,
+    ".mjs": Language.JAVASCRIPT,
+    ".cjs": Language.JAVASCRIPT,
+    ".json": Language.JSON,
+    ".jsonc": Language.JSON,
+    ".jsonl": Language.JSON_LINES,
+    ".ndjson": Language.JSON_LINES,
+    ".yaml": Language.YAML,
+    ".yml": Language.YAML,
+    ".toml": Language.TOML,
+}
+
+
+def language_of(path: str) -> Language | None:
+    return SUFFIXES.get(path[path.rfind(".") :].lower())
+
+
+class UnreadableError(Exception):
+    """A file cannot be read, decoded or parsed at all. The message names the cause, in one line."""
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A range as users see it: 1-based, in characters, with the end just past the last one."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    cell: int | None = None  # in a notebook, lines count from the start of this cell
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file's text, without its BOM and with its own line ends. A notebook's text is its code cells, joined."""
+
+    path: str  # absolute, with forward slashes
+    language: Language
+    text: str
+    encoding: str = "utf-8"  # encoding the text with this gives the file's bytes back, BOM included
+    cells: tuple[tuple[int, int], ...] = ()  # each code cell's offset in the text, and its 1-based number
+    first_line: int = 1  # one line of a log is a source of its own
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+
+    def locate(self, start: int, end: int) -> Location:
+        starts = self.line_starts
+        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
+        shift, cell = self.first_line - 1, None
+        if self.cells:
+            offset, cell = self.cells[bisect_right(self.cells, start, key=lambda entry: entry[0]) - 1]
+            shift = 1 - bisect_right(starts, offset)
+        column, end_column = start - starts[line - 1] + 1, end - starts[end_line - 1] + 1
+        return Location(self.path, line + shift, column, end_line + shift, end_column, cell)
+
+
+class Span(NamedTuple):
+    """A range of a source's text, in characters."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def location(self) -> Location:
+        return self.source.locate(self.start, self.end)
+
+    def covers(self, other: "Span") -> bool:
+        return self.source is other.source and self.start <= other.start and other.end <= self.end
+
+    def __repr__(self) -> str:
+        return f"<{self.source.path.rpartition('/')[2]}:{self.location.line} {self.text[:30]!r}>"
