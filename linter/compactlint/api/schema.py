@@ -138,7 +138,7 @@ def _validate(data: object, schema: dict[str, Any], name: str) -> Iterator[Probl
             for key, meant in _unknown_keys(error.instance, _keywords(error)).items():
                 yield Problem(Kind.UNKNOWN_KEY, (*path, key), f"`{subject}` has no key `{_shorten(key)}`.", meant)
         elif error.validator == "required":
-            yield from _missing_keys(error, path, subject, _valid_keys(schema, path))
+            yield from _missing_keys(error, path, subject, _schema_at(schema, path))
         else:
             yield _bad_value(error, path, subject)
 
@@ -148,7 +148,7 @@ def _keywords(error: "ValidationError") -> dict[str, Any]:
     return error.schema
 
 
-def _valid_keys(schema: dict[str, Any], path: Path) -> dict[str, Any]:
+def _schema_at(schema: dict[str, Any], path: Path) -> dict[str, Any]:
     """The schema that lists the keys of the object at `path`; a conditional branch lists only some."""
     for step in path:
         schema = schema["properties"][step]
@@ -158,16 +158,18 @@ def _valid_keys(schema: dict[str, Any], path: Path) -> dict[str, Any]:
 def _unknown_keys(mapping: Any, schema: dict[str, Any]) -> dict[str, str | None]:
     """Each key that the schema lacks, with the absent key that it may stand for."""
     absent = [key for key in schema["properties"] if key not in mapping]
-    return {key: nearest(key, absent) for key in mapping if key not in schema["properties"]}
+    unknown = [key for key in mapping if key not in schema["properties"]]
+    if absent == ["value"] and len(unknown) == 1 and _is_whole(mapping[unknown[0]]):
+        return {unknown[0]: "value"}  # a count's only number, whatever it is called
+    return {key: nearest(key, absent) for key in unknown}
 
 
 def _missing_keys(error: "ValidationError", path: Path, subject: str, owner: dict[str, Any]) -> Iterator[Problem]:
     mapping: Any = error.instance
-    absent = [key for key in _keywords(error)["required"] if key not in mapping]
-    # An unknown key beside a missing one is one mistake, however unlike the two are: `tokens` for `value`.
-    if isinstance(mapping, _OpenMapping) or _unknown_keys(mapping, owner):
+    if isinstance(mapping, _OpenMapping):
         return
-    for key in absent:
+    written = {*mapping, *_unknown_keys(mapping, owner).values()}
+    for key in (key for key in _keywords(error)["required"] if key not in written):
         choices = _keywords(error).get("properties", {}).get(key, {}).get("enum", ())
         yield Problem(Kind.MISSING_KEY, (*path, key), f"`{subject}` lacks `{key}`.", _only(choices))
 
