@@ -1,0 +1,1 @@
+"""The front ends for JSON, YAML and TOML."""

@@ -1,0 +1,18 @@
+"""What the data formats share: a file is read whole or not at all."""
+
+from compactlint.syntax import ir
+from compactlint.syntax.limits import MAX_NESTING, TOO_NESTED
+from compactlint.syntax.source import Source, Span, UnreadableError
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise UnreadableError(TOO_NESTED)
+
+
+def damaged(source: Source, offset: int, reason: str, documents: ir.Body = ()) -> ir.Module:
+    """A module that is opaque after its last whole document."""
+    end = len(source.text)
+    start = max(0, min(offset, end))
+    rest = ir.Opaque(Span(source, documents[-1].span.end if documents else 0, end))
+    return ir.Module(source, (*documents, rest), [ir.Damage(Span(source, start, min(start + 1, end)), reason)])

@@ -1,0 +1,33 @@
+"""A file's bytes as a source."""
+
+import codecs
+import io
+import tokenize
+
+from compactlint.syntax.limits import MAX_FILE_BYTES
+from compactlint.syntax.notebook import read_notebook
+from compactlint.syntax.source import Language, Source, UnreadableError, language_of
+
+_BINARY_PROBE = 8000  # as far as git looks for a zero byte
+
+
+def decode(path: str, data: bytes) -> Source:
+    """Raises `UnreadableError`, which names the cause."""
+    language = language_of(path)
+    if language is None:
+        raise UnreadableError("not a kind of file that compactlint reads")
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+    if b"\0" in data[:_BINARY_PROBE]:
+        raise UnreadableError("a binary file, or UTF-16 text; save it as UTF-8")
+    encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    try:
+        if language is Language.PYTHON:
+            encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UnreadableError(f"not valid {encoding.removesuffix('-sig').upper()} (line {line})") from error
+    except (SyntaxError, LookupError, UnicodeError) as error:
+        raise UnreadableError(f"not valid UTF-8, and no usable coding line: {error}") from error
+    return read_notebook(path, text) if language is Language.NOTEBOOK else Source(path, language, text, encoding)

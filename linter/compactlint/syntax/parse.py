@@ -1,0 +1,46 @@
+"""The way in to the front ends. Each is imported when first needed, since parsers are slow to load."""
+
+from compactlint.syntax import ir
+from compactlint.syntax.source import Language, Source, Span
+
+
+def parse(source: Source) -> ir.Module:
+    """A source's tree. Text that does not parse is opaque, and is listed in the module's `damage`.
+
+    Raises `UnreadableError` for a data file that nests too deep. In code, only that part is damaged.
+    """
+    if source.language.is_python:
+        from compactlint.syntax.python.module import lower
+    elif source.language.is_script:
+        from compactlint.syntax.script.module import lower
+    elif source.language is Language.YAML:
+        from compactlint.syntax.data.yaml import lower
+    elif source.language is Language.TOML:
+        from compactlint.syntax.data.toml import lower
+    else:
+        from compactlint.syntax.data.json import lower
+    return lower(source)
+
+
+def comments(source: Source) -> list[Span]:
+    """Every comment, in order, with its delimiters and without its line end."""
+    if source.language.is_python:
+        from compactlint.syntax.python.outline import find_comments
+    elif source.language.is_script:
+        from compactlint.syntax.script.tree import find_comments
+    elif source.language is Language.YAML:
+        from compactlint.syntax.data.yaml import find_comments
+    elif source.language is Language.TOML:
+        from compactlint.syntax.data.toml import find_comments
+    else:
+        from compactlint.syntax.data.json import find_comments
+    return find_comments(source)
+
+
+def is_templated(source: Source) -> bool:
+    """Whether this is a Helm or Jinja template, which is YAML only once it has been rendered."""
+    if source.language is not Language.YAML:
+        return False
+    from compactlint.syntax.data.yaml import has_markup
+
+    return has_markup(source)

@@ -1,0 +1,74 @@
+"""Refuses text that would overflow the stack of libcst's native parser, which no handler could catch."""
+
+import re
+from dataclasses import dataclass
+
+from compactlint.syntax.limits import MAX_CHAIN, MAX_NESTING, TOO_CHAINED, TOO_NESTED
+from compactlint.syntax.python.outline import Line
+from compactlint.syntax.python.tokens import COMMENT, STRING
+
+_LINKS = r"\b(?:and|or|not|if|for|lambda|await|yield)\b|[-+*/%@&|^~.]|<<|>>"
+_TOKEN = re.compile(rf"{COMMENT}|(?P<format>\b(?i:r?[ft]|[ft]r))?{STRING}|{_LINKS}|[,;()\[\]{{}}]")
+_FIELD_TOKEN = re.compile(rf"{_LINKS}|[,()\[\]{{}}]")
+_FIELD = re.compile(r"\{\{|\{(?:[^{}]++|\{[^{}]*+\})*+\}|\{[\s\S]*")
+
+
+@dataclass(slots=True)
+class _Group:
+    """The inside of one pair of brackets. Its height is an upper bound on the depth of its syntax tree."""
+
+    links: int = 0  # in the item being read
+    inner: int = 0  # the tallest group within that item
+    tallest: int = 0  # of the items before it
+    clauses: int = 0  # these hold commas, and chain all the same
+
+    @property
+    def height(self) -> int:
+        return self.clauses + max(self.tallest, self.links + self.inner)
+
+
+def excess(text: str, lines: list[Line]) -> str | None:
+    """Which limit the lines pass, if any."""
+    branches: dict[int, int] = {}  # by indentation, the length of each `elif` chain that leads here
+    for line in lines:
+        chain = branches.get(line.indent, 0) + 1 if text.startswith(("elif", "else"), line.code) else 0
+        if chain or branches:
+            branches = {indent: count for indent, count in branches.items() if indent < line.indent}
+            branches.update({line.indent: chain} if chain else {})
+        nesting, height = _measure(text, line) if line.end - line.code > MAX_NESTING else (0, 0)
+        if nesting > MAX_NESTING:
+            return TOO_NESTED
+        if height + sum(branches.values()) > MAX_CHAIN:
+            return TOO_CHAINED
+    return None
+
+
+def _measure(text: str, line: Line) -> tuple[int, int]:
+    groups, nesting = [_Group()], 0
+    for token in _tokens(text, line):
+        group = groups[-1]
+        if token in ",;":
+            group.tallest, group.links, group.inner = max(group.tallest, group.links + group.inner), 0, 0
+        elif token in "([{":
+            group.links += 1
+            nesting = max(nesting, len(groups))
+            groups.append(_Group())
+        elif token in ")]}" and len(groups) > 1:
+            groups.pop()
+            groups[-1].inner = max(groups[-1].inner, group.height)
+        elif token in ("lambda", "for"):
+            group.clauses += 1
+        else:
+            group.links += 1
+    return nesting, sum(group.height for group in groups)
+
+
+def _tokens(text: str, line: Line) -> list[str]:
+    tokens = []
+    for match in _TOKEN.finditer(text, line.code, line.end):
+        if match[0][0] != "#":
+            tokens.append(match[0])
+        if match["format"]:
+            for field in _FIELD.findall(match[0]):
+                tokens += _FIELD_TOKEN.findall(field) if field != "{{" else ()
+    return tokens

@@ -1,0 +1,95 @@
+"""Lowers a Python module, leaving each function and class unparsed until it is needed."""
+
+import re
+from functools import partial
+
+import libcst as cst
+
+from compactlint.syntax import ir
+from compactlint.syntax.limits import stack_room
+from compactlint.syntax.python import outline
+from compactlint.syntax.python.chunk import DamagedError, parse_chunk
+from compactlint.syntax.python.outline import Definition, Line
+from compactlint.syntax.python.scope import File, Scope
+from compactlint.syntax.python.statements import block, class_parts, function_parts
+from compactlint.syntax.source import Source, Span
+
+_ASSIGNED_NAME = re.compile(r"(\w+)[ \t]*(?::[^=\r\n]+)?=")
+
+
+@stack_room()
+def lower(source: Source) -> ir.Module:
+    file = File(source)
+    cells = (outline.logical_lines(source.text, start, end) for start, end in outline.regions(source))
+    return ir.Module(source, tuple(node for lines in cells for node in _block(file, lines)), file.damage)
+
+
+def _span(file: File, lines: list[Line]) -> Span:
+    return Span(file.source, lines[0].code, lines[-1].end)
+
+
+def _block(file: File, lines: list[Line]) -> ir.Body:
+    body: list[ir.Node] = []
+    run: list[list[Line]] = []  # the statements since the last definition
+    for statement in outline.statements(file.source.text, lines):
+        if definition := outline.definition(file.source, statement):
+            body += [*_statements(file, run), _define(file, definition, _span(file, statement))]
+            run = []
+        else:
+            run.append(statement)
+    return (*body, *_statements(file, run))
+
+
+def _statements(file: File, run: list[list[Line]]) -> ir.Body:
+    """Parses statements together. If that fails, halving the run finds the damaged ones."""
+    if not run:
+        return ()
+    try:
+        chunk = parse_chunk(file.source, [line for statement in run for line in statement])
+    except DamagedError as error:
+        if middle := len(run) // 2:
+            return _statements(file, run[:middle]) + _statements(file, run[middle:])
+        file.damage.append(error.damage)
+        return (_damaged_statement(_span(file, run[0])),)
+    return block(chunk.statements, Scope(file, chunk))
+
+
+def _damaged_statement(span: Span) -> ir.Node:
+    """A damaged assignment still binds its name, so that an earlier value is not taken for the current one."""
+    if match := _ASSIGNED_NAME.match(span.source.text, span.start, span.end):
+        return ir.Assign(span, ir.Name(Span(span.source, *match.span(1)), match[1]), ir.Opaque(span))
+    return ir.Opaque(span)
+
+
+def _define(file: File, definition: Definition, span: Span) -> ir.Node:
+    name = definition.name.text
+    value: ir.Node
+    if definition.is_class:
+        value = ir.Class(span, name, partial(_load_class, file, definition, span))
+    else:
+        value = ir.Function(span, name, partial(_load_function, file, definition, span))
+    return ir.Assign(span, ir.Name(definition.name, name), value)
+
+
+@stack_room()
+def _load_function(file: File, definition: Definition, span: Span) -> ir.FunctionParts:
+    try:
+        chunk = parse_chunk(file.source, definition.header + definition.block)
+    except DamagedError as error:
+        file.damage.append(error.damage)
+        return ir.FunctionParts((), (ir.Return(span, ir.Opaque(span)),))
+    return function_parts(cst.ensure_type(chunk.statements[0], cst.FunctionDef), Scope(file, chunk))
+
+
+@stack_room()
+def _load_class(file: File, definition: Definition, span: Span) -> ir.ClassParts:
+    header = definition.header[-1]
+    ending = f"\n{file.source.text[header.start : header.code]} pass" if definition.block else ""
+    try:
+        chunk = parse_chunk(file.source, definition.header, ending)
+        parts = class_parts(cst.ensure_type(chunk.statements[0], cst.ClassDef), Scope(file, chunk))
+    except DamagedError as error:
+        file.damage.append(error.damage)
+        parts = ir.ClassParts((ir.Opaque(_span(file, definition.header)),), ())
+    parts.body += _block(file, definition.block)
+    return parts
