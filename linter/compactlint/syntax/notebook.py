@@ -32,14 +32,11 @@ def read_notebook(path: str, text: str) -> Source:
 
 def _code_cells(text: str) -> list[tuple[int, str]]:
     try:
-        notebook = json.loads(text)
-        if notebook.get("metadata", {}).get("language_info", {}).get("name", "python").lower() != "python":
-            raise UnreadableError("a notebook in another language than Python")
-        cells = enumerate(notebook["cells"], 1)
+        cells = enumerate(json.loads(text)["cells"], 1)
         return [(number, "".join(cell["source"])) for number, cell in cells if cell["cell_type"] == "code"]
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"the notebook is not valid JSON: {error}") from error
-    except (AttributeError, KeyError, TypeError) as error:
+    except (KeyError, TypeError) as error:
         raise UnreadableError("not a notebook in format 4: its cells are missing or malformed") from error
 
 

@@ -3,13 +3,13 @@
 import codecs
 import re
 from collections.abc import Iterator, Sequence
-from functools import singledispatch
 from typing import Literal
 
 import libcst as cst
 
 from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
+from compactlint.syntax.python.dispatch import Handlers, registrar
 from compactlint.syntax.python.scope import Scope
 from compactlint.syntax.source import Span
 
@@ -45,10 +45,13 @@ _OPERATORS = {
     "BitXor": "^",
 }
 
+_HANDLERS: Handlers[ir.Node] = {}
+_lowers = registrar(_HANDLERS)
 
-@singledispatch
+
 def expression(node: cst.CSTNode, scope: Scope) -> ir.Node:
-    return ir.Opaque(scope.span(node))
+    lower = _HANDLERS.get(type(node))
+    return lower(node, scope) if lower else ir.Opaque(scope.span(node))
 
 
 def optional(node: cst.CSTNode | None, scope: Scope) -> ir.Node | None:
@@ -59,14 +62,14 @@ def symbol(operator: cst.BaseBinaryOp | cst.BaseAugOp) -> str:
     return _OPERATORS[type(operator).__name__.removesuffix("Assign")]
 
 
-@expression.register
+@_lowers
 def _name(node: cst.Name, scope: Scope) -> ir.Node:
     if node.value in _KEYWORDS:
         return ir.Constant(scope.span(node), _KEYWORDS[node.value])
     return ir.Name(scope.span(node), node.value)
 
 
-@expression.register
+@_lowers
 def _number(node: cst.Integer | cst.Float, scope: Scope) -> ir.Node:
     try:
         return ir.Constant(scope.span(node), int(node.value, 0) if type(node) is cst.Integer else float(node.value))
@@ -81,7 +84,7 @@ def _unescape(text: str, prefix: str) -> str:
     return _ESCAPE.sub(lambda escape: codecs.decode(escape[0].encode(), "unicode_escape", "replace"), text)
 
 
-@expression.register
+@_lowers
 def _string(node: cst.SimpleString, scope: Scope) -> ir.Node:
     span, prefix = scope.span(node), node.prefix
     return ir.Opaque(span) if "b" in prefix else ir.Constant(span, _unescape(node.raw_value, prefix))
@@ -97,17 +100,17 @@ def _string_parts(node: cst.FormattedString | cst.TemplatedString, scope: Scope)
             yield ir.Opaque(value.span, (value,)) if part.conversion or part.format_spec or part.equal else value
 
 
-@expression.register
+@_lowers
 def _formatted_string(node: cst.FormattedString, scope: Scope) -> ir.Node:
     return build.string(scope.span(node), _string_parts(node, scope))
 
 
-@expression.register
+@_lowers
 def _template_object(node: cst.TemplatedString, scope: Scope) -> ir.Node:
     return ir.Opaque(scope.span(node), tuple(_string_parts(node, scope)))
 
 
-@expression.register
+@_lowers
 def _adjacent_strings(node: cst.ConcatenatedString, scope: Scope) -> ir.Node:
     pieces: list[ir.Node] = []
     rest: cst.BaseExpression = node
@@ -119,12 +122,12 @@ def _adjacent_strings(node: cst.ConcatenatedString, scope: Scope) -> ir.Node:
     return build.string(scope.span(node), parts)
 
 
-@expression.register
+@_lowers
 def _attribute(node: cst.Attribute, scope: Scope) -> ir.Node:
     return ir.Attribute(scope.span(node), expression(node.value, scope), node.attr.value)
 
 
-@expression.register
+@_lowers
 def _subscript(node: cst.Subscript, scope: Scope) -> ir.Node:
     span, owner = scope.span(node), expression(node.value, scope)
     if len(node.slice) == 1 and type(cut := node.slice[0].slice) is cst.Slice:
@@ -145,12 +148,12 @@ def _spread(value: cst.BaseExpression, scope: Scope) -> ir.Spread:
     return ir.Spread(span, expression(value, scope))
 
 
-@expression.register
+@_lowers
 def _starred(node: cst.StarredElement, scope: Scope) -> ir.Node:
     return _spread(node.value, scope)
 
 
-@expression.register
+@_lowers
 def _sequence(node: cst.List | cst.Set | cst.Tuple, scope: Scope) -> ir.Node:
     span = scope.span(node)
     if type(node) is cst.Tuple and node.lpar:
@@ -159,7 +162,7 @@ def _sequence(node: cst.List | cst.Set | cst.Tuple, scope: Scope) -> ir.Node:
     return ir.Sequence(span, tuple(items))
 
 
-@expression.register
+@_lowers
 def _dict(node: cst.Dict, scope: Scope) -> ir.Node:
     entries = [
         ir.Pair(scope.span(entry), expression(entry.key, scope), expression(entry.value, scope))
@@ -184,7 +187,7 @@ def arguments(nodes: Sequence[cst.Arg], scope: Scope) -> tuple[ir.Body, tuple[ir
     return tuple(positional), tuple(keywords)
 
 
-@expression.register
+@_lowers
 def _call(node: cst.Call, scope: Scope) -> ir.Node:
     callee = expression(node.func, scope)
     if len(node.args) == 2 and callee.span.text in scope.file.casts:
@@ -192,12 +195,12 @@ def _call(node: cst.Call, scope: Scope) -> ir.Node:
     return ir.Call(scope.span(node), callee, *arguments(node.args, scope))
 
 
-@expression.register
+@_lowers
 def _await(node: cst.Await, scope: Scope) -> ir.Node:
     return expression(node.expression, scope)
 
 
-@expression.register
+@_lowers
 def _unary(node: cst.UnaryOperation, scope: Scope) -> ir.Node:
     span, operand = scope.span(node), expression(node.expression, scope)
     match node.operator:
@@ -208,19 +211,19 @@ def _unary(node: cst.UnaryOperation, scope: Scope) -> ir.Node:
     return build.signed(span, "-" if type(node.operator) is cst.Minus else "+", operand)
 
 
-@expression.register
+@_lowers
 def _binary(node: cst.BinaryOperation, scope: Scope) -> ir.Node:
     left, right = expression(node.left, scope), expression(node.right, scope)
     return ir.Binary(scope.span(node), symbol(node.operator), left, right)
 
 
-@expression.register
+@_lowers
 def _boolean(node: cst.BooleanOperation, scope: Scope) -> ir.Node:
     left, right = expression(node.left, scope), expression(node.right, scope)
     return ir.Logical(scope.span(node), "and" if type(node.operator) is cst.And else "or", left, right)
 
 
-@expression.register
+@_lowers
 def _comparison(node: cst.Comparison, scope: Scope) -> ir.Node:
     left, tests = expression(node.left, scope), []
     for link in node.comparisons:
@@ -233,17 +236,17 @@ def _comparison(node: cst.Comparison, scope: Scope) -> ir.Node:
     return build.joined(scope.span(node), "and", tests)
 
 
-@expression.register
+@_lowers
 def _conditional(node: cst.IfExp, scope: Scope) -> ir.Node:
     return ir.Conditional(scope.span(node), *[expression(part, scope) for part in (node.test, node.body, node.orelse)])
 
 
-@expression.register
+@_lowers
 def _walrus(node: cst.NamedExpr, scope: Scope) -> ir.Node:
     return scope.assign(scope.span(node), expression(node.target, scope), expression(node.value, scope))
 
 
-@expression.register
+@_lowers
 def _yield(node: cst.Yield, scope: Scope) -> ir.Node:
     scope.is_generator = True
     span = scope.span(node)
@@ -261,13 +264,13 @@ def _loop(span: Span, clause: cst.CompFor, item: ir.Node, scope: Scope) -> ir.Fo
     return ir.For(span, target, iterable, inner, binding=ir.Binding.BLOCK)
 
 
-@expression.register
-def _comprehension(node: cst.BaseSimpleComp, scope: Scope) -> ir.Node:
+@_lowers
+def _comprehension(node: cst.ListComp | cst.SetComp | cst.GeneratorExp, scope: Scope) -> ir.Node:
     span = scope.span(node)
     return ir.Comprehension(span, _loop(span, node.for_in, expression(node.elt, scope), scope), is_mapping=False)
 
 
-@expression.register
+@_lowers
 def _dict_comprehension(node: cst.DictComp, scope: Scope) -> ir.Node:
     span, key, value = scope.span(node), expression(node.key, scope), expression(node.value, scope)
     pair = ir.Pair(build.between(key.span, value.span), key, value)
@@ -295,7 +298,7 @@ def parameters(node: cst.Parameters, scope: Scope) -> tuple[ir.Parameter, ...]:
     )
 
 
-@expression.register
+@_lowers
 def _lambda(node: cst.Lambda, scope: Scope) -> ir.Node:
     @stack_room()
     def load() -> ir.FunctionParts:

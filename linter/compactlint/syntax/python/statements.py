@@ -1,23 +1,26 @@
 """Lowers Python's statements."""
 
 from collections.abc import Iterable
-from functools import singledispatch
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node_or_raise as dotted_name
 
 from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
+from compactlint.syntax.python.dispatch import Handlers, registrar
 from compactlint.syntax.python.expressions import arguments, expression, optional, parameters, symbol
 from compactlint.syntax.python.patterns import Matcher
 from compactlint.syntax.python.scope import Scope
 from compactlint.syntax.source import Span
 
+_HANDLERS: Handlers[ir.Body] = {}
+_lowers = registrar(_HANDLERS)
 
-@singledispatch
+
 def statement(node: cst.CSTNode, scope: Scope) -> ir.Body:
     """`pass` and `type` leave no node."""
-    return ()
+    lower = _HANDLERS.get(type(node))
+    return lower(node, scope) if lower else ()
 
 
 def block(nodes: Iterable[cst.CSTNode], scope: Scope) -> ir.Body:
@@ -28,18 +31,18 @@ def _clause(node: cst.Else | cst.Finally | cst.If | None, scope: Scope) -> ir.Bo
     return () if node is None else statement(node if isinstance(node, cst.If) else node.body, scope)
 
 
-@statement.register
-def _suite(node: cst.SimpleStatementLine | cst.BaseSuite, scope: Scope) -> ir.Body:
+@_lowers
+def _suite(node: cst.SimpleStatementLine | cst.SimpleStatementSuite | cst.IndentedBlock, scope: Scope) -> ir.Body:
     return block(node.body, scope)
 
 
-@statement.register
+@_lowers
 def _expression(node: cst.Expr, scope: Scope) -> ir.Body:
     value = expression(node.value, scope)
     return () if isinstance(value, ir.Constant) or type(node.value) is cst.Ellipsis else (value,)
 
 
-@statement.register
+@_lowers
 def _assign(node: cst.Assign, scope: Scope) -> ir.Body:
     span, value = scope.span(node), expression(node.value, scope)
     for place in reversed(node.targets):
@@ -48,27 +51,27 @@ def _assign(node: cst.Assign, scope: Scope) -> ir.Body:
     return (value,)
 
 
-@statement.register
+@_lowers
 def _annotated(node: cst.AnnAssign, scope: Scope) -> ir.Body:
     assign = scope.assign(scope.span(node), expression(node.target, scope), optional(node.value, scope))
     assign.annotation = scope.annotation(node.annotation)
     return (assign,)
 
 
-@statement.register
+@_lowers
 def _augmented(node: cst.AugAssign, scope: Scope) -> ir.Body:
     assign = scope.assign(scope.span(node), expression(node.target, scope), expression(node.value, scope))
     assign.operator = symbol(node.operator)
     return (assign,)
 
 
-@statement.register
+@_lowers
 def _outer_names(node: cst.Global | cst.Nonlocal, scope: Scope) -> ir.Body:
     scope.outer_names.update(item.name.value for item in node.names)
     return ()
 
 
-@statement.register
+@_lowers
 def _delete(node: cst.Del, scope: Scope) -> ir.Body:
     target = expression(node.target, scope)
     if isinstance(target, ir.Sequence):
@@ -76,12 +79,12 @@ def _delete(node: cst.Del, scope: Scope) -> ir.Body:
     return (ir.Delete(scope.span(node), target),)
 
 
-@statement.register
+@_lowers
 def _return(node: cst.Return, scope: Scope) -> ir.Body:
     return (ir.Return(scope.span(node), optional(node.value, scope)),)
 
 
-@statement.register
+@_lowers
 def _jump(node: cst.Break | cst.Continue, scope: Scope) -> ir.Body:
     return ((ir.Break if isinstance(node, cst.Break) else ir.Continue)(scope.span(node)),)
 
@@ -90,18 +93,18 @@ def _raising(span: Span, error: cst.BaseExpression | None, scope: Scope) -> ir.B
     return (ir.Raise(span),) if error is None else (expression(error, scope), ir.Raise(span))
 
 
-@statement.register
+@_lowers
 def _raise(node: cst.Raise, scope: Scope) -> ir.Body:
     return _raising(scope.span(node), node.exc, scope)
 
 
-@statement.register
+@_lowers
 def _assert(node: cst.Assert, scope: Scope) -> ir.Body:
     span, test = scope.span(node), expression(node.test, scope)
     return (ir.If(span, build.negation(test.span, test), _raising(span, node.msg, scope)),)
 
 
-@statement.register
+@_lowers
 def _import(node: cst.Import | cst.LazyImport, scope: Scope) -> ir.Body:
     imports = []
     for name in node.names:
@@ -110,7 +113,7 @@ def _import(node: cst.Import | cst.LazyImport, scope: Scope) -> ir.Body:
     return tuple(imports)
 
 
-@statement.register
+@_lowers
 def _import_from(node: cst.ImportFrom | cst.LazyImportFrom, scope: Scope) -> ir.Body:
     span, module = scope.span(node), "." * len(node.relative) + (dotted_name(node.module) if node.module else "")
     if isinstance(node.names, cst.ImportStar):
@@ -119,26 +122,26 @@ def _import_from(node: cst.ImportFrom | cst.LazyImportFrom, scope: Scope) -> ir.
     return tuple(ir.Import(span, module, member, alias or member) for member, alias in members)
 
 
-@statement.register
+@_lowers
 def _if(node: cst.If, scope: Scope) -> ir.Body:
     test, then = expression(node.test, scope), statement(node.body, scope)
     return (ir.If(scope.span(node), test, then, _clause(node.orelse, scope)),)
 
 
-@statement.register
+@_lowers
 def _for(node: cst.For, scope: Scope) -> ir.Body:
     target, iterable = expression(node.target, scope), expression(node.iter, scope)
     body, otherwise = statement(node.body, scope), _clause(node.orelse, scope)
     return (ir.For(scope.span(node), target, iterable, body, otherwise, scope.binding(target)),)
 
 
-@statement.register
+@_lowers
 def _while(node: cst.While, scope: Scope) -> ir.Body:
     test, body = expression(node.test, scope), statement(node.body, scope)
     return (ir.While(scope.span(node), test, body, otherwise=_clause(node.orelse, scope)),)
 
 
-@statement.register
+@_lowers
 def _with(node: cst.With, scope: Scope) -> ir.Body:
     opened = []
     for item in node.items:
@@ -157,14 +160,14 @@ def _handler(node: cst.ExceptHandler | cst.ExceptStarHandler, scope: Scope) -> i
     return ir.Block(scope.span(node), caught + statement(node.body, scope))
 
 
-@statement.register
+@_lowers
 def _try(node: cst.Try | cst.TryStar, scope: Scope) -> ir.Body:
     body = statement(node.body, scope) + _clause(node.orelse, scope)
     handlers = tuple(_handler(handler, scope) for handler in node.handlers)
     return (ir.Try(scope.span(node), body, handlers, _clause(node.finalbody, scope)),)
 
 
-@statement.register
+@_lowers
 def _match(node: cst.Match, scope: Scope) -> ir.Body:
     whole, subject = scope.span(node), expression(node.subject, scope)
     opening: ir.Body = ()
@@ -206,7 +209,7 @@ def class_parts(node: cst.ClassDef, scope: Scope) -> ir.ClassParts:
     return ir.ClassParts(bases, statement(node.body, scope.inner()), _decorators(node, scope))
 
 
-@statement.register
+@_lowers
 def _definition(node: cst.FunctionDef | cst.ClassDef, scope: Scope) -> ir.Body:
     span, name = scope.span(node), node.name.value
     if node.decorators:
