@@ -14,7 +14,7 @@ from compactlint.syntax.source import Source, Span
 
 _OPENER = "if 1:\n"  # lets indented lines parse where they stand
 _LONE_RETURN = re.compile(r"\r(?!\n)")
-_TEXT_PARTS = (cst.FormattedStringText, cst.TemplatedStringText)
+_UNRECORDED = frozenset({cst.LeftParen, cst.FormattedStringText, cst.TemplatedStringText})  # libcst marks no range
 
 
 class DamagedError(Exception):
@@ -44,9 +44,18 @@ class _Positions(CodegenState):
             self._starts.append(start)
             self._end = start + len(value)
 
-    def before_codegen(self, node: cst.CSTNode) -> None:
-        if type(node) in _TEXT_PARTS and isinstance(node, _TEXT_PARTS):
+    def before_codegen(self, node: Any) -> None:
+        if (kind := type(node)) not in _UNRECORDED:
+            return
+        if kind is cst.LeftParen:
+            start = self._text.find("(", self._end)
+            self.ranges[id(node)] = (start, start + 1)
+        else:
             self.ranges[id(node)] = (self._end, self._end + len(node.value))
+
+    def after_codegen(self, node: cst.CSTNode) -> None:
+        if type(node) is cst.RightParen:
+            self.ranges[id(node)] = (self._end - 1, self._end)
 
     def record_syntactic_position(
         self, node: cst.CSTNode, *, start_node: cst.CSTNode | None = None, end_node: cst.CSTNode | None = None
