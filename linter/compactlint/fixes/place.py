@@ -1,0 +1,78 @@
+"""Finds the node that an intent points at, and the nodes around it."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import UnionType
+
+from compactlint.fixes.splices import UncertainError
+from compactlint.syntax import ir
+from compactlint.syntax.source import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    module: ir.Module
+    path: tuple[ir.Node, ...]  # outermost first
+
+    @property
+    def node(self) -> ir.Node:
+        return self.path[-1]
+
+    @property
+    def parent(self) -> ir.Node | None:
+        return self.path[-2] if len(self.path) > 1 else None
+
+    @property
+    def outer(self) -> "Place":
+        if self.parent is None:
+            raise UncertainError
+        return Place(self.module, self.path[:-1])
+
+    def inner(self, *nodes: ir.Node) -> "Place":
+        return Place(self.module, (*self.path, *nodes))
+
+    def neighbours(self) -> Iterator[ir.Node]:
+        """The nodes around, nearest first. No function or class is loaded for it."""
+        seen: set[ir.Node] = set()
+        for roots in (*(ir.children(node) for node in reversed(self.path)), self.module.body):
+            queue = deque(roots)
+            while queue:
+                node = queue.popleft()
+                if node not in seen and not isinstance(node, ir.Function | ir.Class):
+                    seen.add(node)
+                    yield node
+                    queue.extend(ir.children(node))
+
+
+def locate(module: ir.Module, span: Span, kind: type[ir.Node] | UnionType = ir.Node) -> Place:
+    """The innermost node of a kind that has exactly this span."""
+    path = ir.path_to(module.body, span)
+    while path and not (path[-1].span == span and isinstance(path[-1], kind)):
+        path.pop()
+    if not path or any(damage.span.start < span.end and span.start < damage.span.end for damage in module.damage):
+        raise UncertainError
+    return Place(module, tuple(path))
+
+
+def members(container: ir.Node) -> tuple[ir.Node, ...]:
+    match container:
+        case ir.Mapping(entries=entries):
+            return entries
+        case ir.Sequence(items=items):
+            return items
+        case ir.Call(arguments=arguments, keywords=keywords):
+            return tuple(sorted((*arguments, *keywords), key=lambda node: node.span.start))
+    raise UncertainError
+
+
+def pair_named(container: ir.Node, name: str) -> ir.Pair | None:
+    """The last entry with this key, which is the one that counts."""
+    for member in reversed(members(container)):
+        if isinstance(member, ir.Pair) and isinstance(member.key, ir.Constant) and member.key.value == name:
+            return member
+    return None
+
+
+def is_string(node: ir.Node | None) -> bool:
+    return isinstance(node, ir.Template) or (isinstance(node, ir.Constant) and isinstance(node.value, str))

@@ -1,0 +1,112 @@
+"""Turns a remedy's intents into text edits."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from types import UnionType
+from typing import TypeAlias
+
+from compactlint.findings.finding import Fix, TextEdit
+from compactlint.fixes import intents
+from compactlint.fixes.code_editor import PythonEditor, ScriptEditor
+from compactlint.fixes.editor import Editor
+from compactlint.fixes.intents import Data, Remedy
+from compactlint.fixes.place import Place, locate, members
+from compactlint.fixes.splices import Splice, UncertainError
+from compactlint.fixes.toml_editor import TomlEditor
+from compactlint.fixes.yaml_editor import YamlEditor
+from compactlint.syntax import ir
+from compactlint.syntax.source import Language, Source, Span
+
+ModuleOf: TypeAlias = Callable[[str], ir.Module | None]
+
+# A log records what was sent, so JSON Lines has no editor.
+_EDITORS: dict[Language, type[Editor]] = {
+    **{language: PythonEditor for language in Language if language.is_python},
+    **{language: ScriptEditor for language in Language if language.is_script},
+    Language.JSON: Editor,
+    Language.YAML: YamlEditor,
+    Language.TOML: TomlEditor,
+}
+
+
+def plan(remedy: Remedy, module_of: ModuleOf) -> Fix | None:
+    """None when the place for any of the intents is not certain."""
+    by_source: dict[Source, set[Splice]] = defaultdict(set)
+    try:
+        for span, splices in _Planner(module_of).splices(remedy):
+            by_source[span.source].update(splices)
+    except UncertainError:
+        return None
+    edits = []
+    for source, unordered in by_source.items():
+        ordered = sorted(splice for splice in unordered if source.text[splice.start : splice.end] != splice.content)
+        if any(earlier.end > later.start for earlier, later in pairwise(ordered)):
+            return None
+        edits += [TextEdit(source.locate(start, end), content) for start, end, content in ordered]
+    return Fix(remedy.title, remedy.is_safe, tuple(edits)) if edits else None
+
+
+class _Planner:
+    def __init__(self, module_of: ModuleOf) -> None:
+        self._module_of = module_of
+
+    def splices(self, remedy: Remedy) -> Iterator[tuple[Span, list[Splice]]]:
+        # Additions to one container are made together, since they share its commas.
+        entries: dict[Span, dict[str, Data]] = defaultdict(dict)
+        elements: dict[tuple[Span, bool], list[Data]] = defaultdict(list)
+        for intent in remedy.intents:
+            match intent:
+                case intents.SetKey(container, key, value):
+                    entries[container][key] = value
+                case intents.AddElement(sequence, value, first):
+                    if value not in elements[sequence, first]:
+                        elements[sequence, first].append(value)
+                case intents.RenameKey(key, name):
+                    yield key, self._rename_key(key, name)
+                case intents.ReplaceValue(target, value):
+                    yield target, _editor(self._value_at(target)).replace(value)
+                case intents.MoveFirst(element):
+                    yield element, self._move_first(element)
+                case intents.AppendText(string, text):
+                    yield string, _editor(self._value_at(string)).append_text(text.strip())
+                case intents.ReadAttribute(target, owner, name, subscript):
+                    editor = _editor(self._value_at(target))
+                    yield target, editor.read_attribute(self._value_at(owner), name, subscript=subscript)
+        for container, keys in entries.items():
+            yield container, _editor(self._locate(container, ir.Mapping | ir.Call)).set_keys(keys)
+        for (sequence, first), values in elements.items():
+            yield sequence, _editor(self._locate(sequence, ir.Sequence)).add_elements(values, first=first)
+
+    def _locate(self, span: Span, kind: type[ir.Node] | UnionType = ir.Node) -> Place:
+        module = self._module_of(span.source.path) if span.source.language in _EDITORS else None
+        if module is None:
+            raise UncertainError
+        return locate(module, span, kind)
+
+    def _value_at(self, span: Span) -> Place:
+        place = self._locate(span)
+        pair = place.parent
+        if isinstance(place.node, ir.Pair):  # a YAML mapping with one entry has that entry's span
+            return self._locate(span, ir.Mapping)
+        if isinstance(pair, ir.Pair) and pair.key is place.node:
+            if pair.value.span != span:
+                raise UncertainError
+            return place.outer.inner(pair.value)  # `{ a }`
+        return place
+
+    def _rename_key(self, key: Span, name: str) -> list[Splice]:
+        place = self._locate(key).outer
+        if not isinstance(place.node, ir.Pair) or place.node.key.span != key:
+            raise UncertainError
+        return _editor(place).rename_key(name)
+
+    def _move_first(self, element: Span) -> list[Splice]:
+        place = self._value_at(element)
+        if not isinstance(place.parent, ir.Sequence):
+            raise UncertainError
+        return [] if members(place.parent)[0] is place.node else _editor(place.outer).move_first(place.node)
+
+
+def _editor(place: Place) -> Editor:
+    return _EDITORS[place.module.source.language](place)

@@ -1,0 +1,86 @@
+"""What TOML adds to bracketed literals: tables under a header, arrays of them, and dotted keys."""
+
+import re
+
+from compactlint.fixes.editor import Editor
+from compactlint.fixes.intents import Data
+from compactlint.fixes.place import members
+from compactlint.fixes.splices import Splice, UncertainError, insertion
+from compactlint.syntax import ir
+
+_DOTTED_PREFIX = re.compile(r"""[ \t]*(?:(?:[\w-]+|"[^"]*"|'[^']*')[ \t]*\.[ \t]*)*""")
+_EQUALS = re.compile(r"[ \t]*=")
+_ARRAY_HEADER = re.compile(r"[ \t]*\[\[[^\r\n]*?\]\]")
+
+
+def _is_inline(node: ir.Node) -> bool:
+    if isinstance(node, ir.Sequence):
+        return all(map(_is_inline, node.items[:1]))
+    return not isinstance(node, ir.Mapping) or node.span.text.startswith("{")
+
+
+def _last_offset(node: ir.Node) -> int:
+    """Where the last value of a table ends, those of its sub-tables included."""
+    values = [child.value if isinstance(child, ir.Pair) else child for child in ir.children(node)]
+    return node.span.end if _is_inline(node) or not values else max(map(_last_offset, values))
+
+
+class TomlEditor(Editor):
+    def add_entries(self, entries: dict[str, Data]) -> list[Splice]:
+        if _is_inline(self.node):
+            return super().add_entries(entries)
+        own_lines = [
+            pair
+            for pair in members(self.node)
+            if isinstance(pair, ir.Pair) and _DOTTED_PREFIX.fullmatch(self.lines.before(pair.key.span.start))
+        ]
+        if not own_lines:
+            raise UncertainError  # the table is only implied, by the headers of others
+        last = max(own_lines, key=lambda pair: _last_offset(pair.value))
+        rows = self._rows(entries, self.lines.before(last.key.span.start))
+        return [insertion(self.lines.end(_last_offset(last.value)), rows)]
+
+    def _rows(self, entries: dict[str, Data], prefix: str) -> str:
+        indent = prefix.removesuffix(prefix.lstrip())
+        rows = (self.writer.entry(name, data, indent, has_room=True) for name, data in entries.items())
+        return "".join(self.style.newline + prefix + row for row in rows)
+
+    def _header(self, table: ir.Node) -> re.Match[str]:
+        if header := _ARRAY_HEADER.match(self.text, self.lines.start(table.span.start)):
+            return header
+        raise UncertainError
+
+    def _top_of(self, table: ir.Node) -> int:
+        start = self._header(table).start()
+        earlier = (end for item in members(self.node) if (end := _last_offset(item)) < start)
+        return self.lines.with_comments_above(start, max(earlier, default=0))
+
+    def add_elements(self, elements: list[Data], *, first: bool) -> list[Splice]:
+        if _is_inline(self.node):
+            return super().add_elements(elements, first=first)
+        tables, gap = members(self.node), self.style.newline * 2
+        header, indent = self._header(tables[0])[0], self.lines.indent(_last_offset(tables[0]))
+        new = [header + self._rows(data, indent) for data in elements if isinstance(data, dict)]
+        if len(new) < len(elements):
+            raise UncertainError
+        if first:
+            return [insertion(self._top_of(tables[0]), gap.join(new) + gap)]
+        return [insertion(self.lines.end(_last_offset(tables[-1])), gap + gap.join(new))]
+
+    def move_first(self, element: ir.Node) -> list[Splice]:
+        if _is_inline(self.node):
+            return super().move_first(element)
+        end = self.lines.end(_last_offset(element))
+        return self.lines.move_up(self._top_of(element), end, self._top_of(members(self.node)[0]))
+
+    def replace(self, data: Data) -> list[Splice]:
+        if not _is_inline(self.node):
+            raise UncertainError
+        return super().replace(data)
+
+    def renamed(self, pair: ir.Pair, name: str) -> str:
+        key = pair.key.span
+        written = self.text[key.start : _last_offset(pair.value)]
+        if not _EQUALS.match(self.text, key.end) and written.count(key.text) > 1:
+            raise UncertainError  # further headers or dotted keys repeat it
+        return super().renamed(pair, name)
