@@ -1,0 +1,3 @@
+from compactlint.cli import main
+
+main()

@@ -1,0 +1,97 @@
+"""Where output goes, and how it may look there."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import IO, Any, TextIO
+
+import click
+
+from compactlint.findings.outcome import Notice
+from compactlint.project.paths import absolute, as_prefix
+from compactlint.project.reading import cause_of
+from compactlint.reports.text import plain
+from compactlint.reports.view import View
+from compactlint.syntax.source import Source
+
+EXIT_FINDINGS = 1
+EXIT_ERROR = 2
+EXIT_INTERRUPTED = 130
+
+
+class Failure(click.ClickException):
+    """The job cannot be done, for a reason that fits on one line."""
+
+    exit_code = EXIT_ERROR
+
+    def show(self, file: IO[Any] | None = None) -> None:
+        complain(self.message)
+
+
+def complain(message: str) -> None:
+    tell(f"error: {message}")
+
+
+def tell(message: str) -> None:
+    click.echo(plain(message), err=True)
+
+
+def report_notices(label: str, notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        tell(f"{label}: {shown(notice.path)}: {notice.message}")
+
+
+def shown(path: str) -> str:
+    return path.removeprefix(as_prefix(working_directory()))
+
+
+def working_directory() -> str:
+    try:
+        return absolute(os.getcwd())
+    except OSError as error:
+        raise Failure(f"cannot use the working directory: {cause_of(error)}") from error
+
+
+def view_for(
+    stream: TextIO,
+    color: str,
+    root: str = "",
+    source: Callable[[str], Source | None] = lambda path: None,
+    *,
+    unsafe_fixes: bool = False,
+) -> View:
+    cwd = working_directory()
+    width = shutil.get_terminal_size().columns if stream.isatty() else None
+    return View(cwd, root or cwd, _has_color(stream, color), width, source, unsafe_fixes)
+
+
+def _has_color(stream: TextIO, choice: str) -> bool:
+    if choice != "auto":
+        return choice == "always"
+    if os.environ.get("NO_COLOR"):
+        return False
+    if os.environ.get("FORCE_COLOR", "0") not in ("", "0"):
+        return stream in (sys.stdout, sys.stderr)
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+@contextmanager
+def output(path: str | None = None, *, standard: TextIO | None = None) -> Iterator[TextIO]:
+    """A file, or else a standard stream. A reader that leaves early, as `head` does, changes nothing."""
+    try:
+        if path is None:
+            stream = standard or sys.stdout
+            yield stream
+            stream.flush()
+        else:
+            os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+            with open(path, "w", encoding="utf-8", errors="backslashreplace") as file:
+                yield file
+    except OSError as error:
+        if path is None:
+            # What is still buffered would fail again when the interpreter exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise Failure(f"cannot write to {path or 'the output'}: {cause_of(error)}") from error

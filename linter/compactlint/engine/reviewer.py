@@ -1,0 +1,81 @@
+"""Reviews a project's files, reusing each earlier review for as long as all that it read is unchanged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from compactlint.findings.outcome import Notice
+from compactlint.project.cache import Cache
+from compactlint.project.index import Searches
+from compactlint.project.settings import Settings
+from compactlint.project.workspace import Answers, RecordingFiles, Workspace, searches_in
+
+if TYPE_CHECKING:
+    from compactlint.engine.review import Review
+
+Job: TypeAlias = Literal["seed", "comments"]
+OnProgress: TypeAlias = Callable[[int, int], None]  # files done, and files to do
+
+_SEEDS_PER_WORKER = 4  # with fewer, forking and parsing shared modules twice cost more than they save
+
+
+class Reviewer:
+    def __init__(self, workspace: Workspace, cache: Cache, *, may_fork: bool, on_progress: OnProgress) -> None:
+        self._workspace = workspace
+        self._cache = cache
+        self._key = f"reviews in {workspace.root}"
+        self._may_fork = may_fork
+        self._on_progress = on_progress
+        self._is_changed = False
+
+    @cached_property
+    def _known(self) -> dict[tuple[Job, str], tuple[str, Answers, Review]]:
+        """Each review, behind the settings and the answers that it rests on."""
+        return self._cache.load(self._key) or {}
+
+    def review(self, job: Job, paths: Sequence[str], settings: Settings) -> tuple[dict[str, Review], list[Notice]]:
+        """The reviews, in the order of the paths, and the internal errors."""
+        premise = settings.analysis_key if job == "seed" else ""
+        pending = [path for path in paths if not self._holds(job, path, premise)]
+        errors = self._redo(job, pending, settings, premise) if pending else []
+        return {path: self._known[job, path][2] for path in paths if (job, path) in self._known}, errors
+
+    def searches(self) -> Searches:
+        """The word searches that the reviews rest on."""
+        return {
+            search: found for _, answers, _ in self._known.values() for search, found in searches_in(answers).items()
+        }
+
+    def save(self) -> None:
+        if self._is_changed:
+            entries = self._workspace.index.entries
+            self._cache.save(self._key, {key: known for key, known in self._known.items() if key[1] in entries})
+            self._is_changed = False
+
+    def _holds(self, job: Job, path: str, premise: str) -> bool:
+        known = self._known.get((job, path))
+        return known is not None and known[0] == premise and self._workspace.still_gives(known[1])
+
+    def _redo(self, job: Job, paths: list[str], settings: Settings, premise: str) -> list[Notice]:
+        from compactlint.engine.jobs import review_comments, review_seed
+        from compactlint.engine.workers import JobFailure, run_jobs, worker_count
+
+        def work(path: str) -> tuple[Answers, Review]:
+            files = RecordingFiles(self._workspace)
+            return files.answers, review_seed(path, files, settings) if job == "seed" else review_comments(path, files)
+
+        self._is_changed = True
+        workers = min(worker_count(), len(paths) // _SEEDS_PER_WORKER) if self._may_fork and job == "seed" else 1
+        errors = []
+        self._on_progress(0, len(paths))
+        for done, (path, result) in enumerate(run_jobs(work, paths, max(workers, 1)), start=1):
+            if isinstance(result, JobFailure):
+                self._known.pop((job, path), None)
+                errors.append(Notice(path, f"internal error, so this file was not checked: {result}"))
+            else:
+                self._known[job, path] = (premise, *result)
+                self._workspace.index.searches.update(searches_in(result[0]))
+            self._on_progress(done, len(paths))
+        return errors

@@ -1,0 +1,116 @@
+"""What is known about each linted file without parsing it, kept up to date by reading only the files that changed."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
+from typing import TypeAlias
+
+from compactlint.project.contents import Contents
+from compactlint.project.paths import as_prefix
+from compactlint.project.reading import Stamp
+from compactlint.project.traits import BINARY, MINIFIED, traits_of
+from compactlint.syntax.source import UnreadableError, language_of
+
+Entries: TypeAlias = dict[str, tuple[Stamp, int]]  # each file's stamp and traits
+Search: TypeAlias = tuple[str, str, bool]  # a word, a folder, and whether to look in Python or in scripts
+Searches: TypeAlias = dict[Search, tuple[str, ...]]
+
+_WORD_BYTE = re.compile(rb"\w")
+
+
+def rescan(
+    old: Entries, stamps: Mapping[str, Stamp], contents: Contents, on_error: Callable[[str, str], None]
+) -> Entries:
+    """The entries of these files. An unchanged file keeps the very entry that it had."""
+    entries = {}
+    for path, stamp in stamps.items():
+        entry = old.get(path)
+        if entry is None or stamp is None or entry[0] != stamp:
+            contents.forget(path)
+            try:
+                entry = (stamp, traits_of(path, contents.chunks(path)))
+            except UnreadableError as error:
+                on_error(path, str(error))
+                continue
+        entries[path] = entry
+    return entries
+
+
+class Index:
+    """One state of the linted files. `searches` holds the word searches made in it so far."""
+
+    def __init__(self, entries: Entries, searches: Searches, contents: Contents) -> None:
+        self.entries = entries
+        self.searches = searches
+        self._contents = contents
+
+    def updated(self, entries: Entries) -> "Index":
+        """The next state, with each earlier search repeated in the changed files alone."""
+        changed = {path: entry for path, entry in entries.items() if self.entries.get(path) is not entry}
+        stale = changed.keys() | (self.entries.keys() - entries.keys())
+        if not stale:
+            return self
+        fresh = Index(changed, {}, self._contents)
+        searches = {
+            search: tuple(sorted({*found} - stale | {*fresh.containing(search)}))
+            for search, found in self.searches.items()
+        }
+        return Index(entries, searches, self._contents)
+
+    def having(self, trait: int) -> list[str]:
+        return sorted(path for path, (_, traits) in self.entries.items() if traits & trait)
+
+    def named(self, name: str) -> tuple[str, ...]:
+        return tuple(self._by_name.get(name, ()))
+
+    def containing(self, search: Search) -> tuple[str, ...]:
+        if search not in self.searches:
+            word, folder, python = search
+            self.searches[search] = tuple(self._search(word, _below(self._code[python], folder)))
+        return self.searches[search]
+
+    def _search(self, word: str, paths: Collection[str]) -> Iterable[str]:
+        needle, read = word.encode(errors="replace"), self._contents.read
+        for path in paths:
+            try:
+                data = read(path)
+            except UnreadableError:
+                continue
+            if needle in data and _holds_word(data, needle):
+                yield path
+
+    @cached_property
+    def _code(self) -> dict[bool, list[str]]:
+        """The Python files, and the scripts, sorted."""
+        code: dict[bool, list[str]] = {True: [], False: []}
+        for path in sorted(self.entries):
+            language = language_of(path)
+            if language and not language.is_data and not self.entries[path][1] & (BINARY | MINIFIED):
+                code[language.is_python].append(path)
+        return code
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in sorted(self.entries):
+            by_name[path.rpartition("/")[2]].append(path)
+        return by_name
+
+
+def _below(paths: list[str], folder: str) -> list[str]:
+    prefix = as_prefix(folder)
+    # "0" is the character after "/".
+    return paths[bisect_left(paths, prefix) : bisect_left(paths, prefix[:-1] + "0")]
+
+
+def _holds_word(data: bytes, word: bytes) -> bool:
+    start = data.find(word)
+    while start >= 0:
+        # In a notebook, a word at the start of a line can follow the `n` of an escaped line end.
+        starts_word = start == 0 or not _WORD_BYTE.match(data, start - 1) or data.endswith((b"\\n", b"\\t"), 0, start)
+        if starts_word and not _WORD_BYTE.match(data, start + len(word)):
+            return True
+        start = data.find(word, start + 1)
+    return False

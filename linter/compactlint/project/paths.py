@@ -1,0 +1,45 @@
+"""Paths as the linter holds them: absolute strings with forward slashes."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+
+def absolute(path: str, folder: str = "") -> str:
+    return os.path.abspath(os.path.join(folder, path)).replace(os.sep, "/")
+
+
+def as_prefix(folder: str) -> str:
+    """What every path below a folder starts with."""
+    return folder.rstrip("/") + "/"
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(as_prefix(folder))
+
+
+def lineage(path: str) -> Iterator[str]:
+    """A path, then each folder above it."""
+    yield path
+    while (parent := os.path.dirname(path)) != path:
+        yield (path := parent)
+
+
+class Scope:
+    """The paths that were named, and everything below them."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.named = frozenset(paths)
+        self._above = {folder for path in self.named for folder in lineage(path)}
+        self._folders: dict[str, bool] = {}
+
+    def __contains__(self, path: str) -> bool:
+        if path in self.named:
+            return True
+        folder = path.rpartition("/")[0] or "/"
+        if folder not in self._folders:
+            self._folders[folder] = not self.named.isdisjoint(lineage(folder))
+        return self._folders[folder]
+
+    def touches(self, folder: str) -> bool:
+        """Whether anything in a folder is in scope."""
+        return folder in self._above or folder in self

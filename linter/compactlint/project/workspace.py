@@ -1,0 +1,157 @@
+"""A project's files as the analysis sees them, and the record of what one job asked."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from compactlint.api.markers import mentions_feature
+from compactlint.project.cache import digest
+from compactlint.project.contents import Contents
+from compactlint.project.index import Index, Searches, rescan
+from compactlint.project.paths import is_within
+from compactlint.project.reading import TOO_LARGE, Stamp
+from compactlint.project.traits import searchable
+from compactlint.syntax.limits import MAX_FILE_BYTES
+from compactlint.syntax.source import Source, UnreadableError, language_of
+
+if TYPE_CHECKING:
+    from compactlint.syntax.ir import Module
+
+Question: TypeAlias = tuple[str, Any]  # what is asked, and about what
+Answers: TypeAlias = dict[Question, object]
+
+
+class Workspace:
+    """Lives as long as the process, so an editor's re-check parses only what was edited."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.contents = Contents()
+        self.index = Index({}, {}, self.contents)
+        self.unreadable: dict[str, str] = {}  # linted files, with the cause
+        self._modules: dict[str, tuple[bytes | None, Module | str]] = {}
+        self._answers: Answers = {}
+
+    def update(self, stamps: Mapping[str, Stamp], overlays: Mapping[str, bytes]) -> None:
+        self.contents.overlays = overlays
+        self.unreadable, self._answers = {}, {}
+        for path in self.contents.known() - stamps.keys():
+            self.contents.forget(path)
+        stamps = {**stamps, **{path: digest(data) for path, data in overlays.items() if path in stamps}}
+        entries = rescan(self.index.entries, stamps, self.contents, self.unreadable.__setitem__)
+        self.index = self.index.updated(entries)
+
+    def source(self, path: str) -> Source:
+        from compactlint.syntax.decode import decode
+
+        return decode(path, self.contents.read(path))
+
+    def module(self, path: str) -> Module:
+        from compactlint.syntax.parse import parse
+
+        version = self.contents.digest(path)
+        if path not in self._modules or self._modules[path][0] != version:
+            try:
+                self._modules[path] = (version, parse(self.source(path)))
+            except UnreadableError as error:
+                self._modules[path] = (version, str(error))
+        found = self._modules[path][1]
+        if isinstance(found, str):
+            raise UnreadableError(found)
+        return found
+
+    def answer(self, question: Question) -> Any:
+        if question not in self._answers:
+            self._answers[question] = self._find_out(*question)
+        return self._answers[question]
+
+    def still_gives(self, answers: Answers) -> bool:
+        return all(self.answer(question) == answer for question, answer in answers.items())
+
+    def _find_out(self, kind: str, subject: Any) -> object:
+        match kind:
+            case "is_file":
+                return subject in self.contents.overlays or os.path.isfile(subject)
+            case "is_folder":
+                return os.path.isdir(subject)
+            case "containing":
+                return self.index.containing(subject)
+            case "named":
+                return self.index.named(subject)
+        return self.contents.digest(subject)
+
+
+def searches_in(answers: Answers) -> Searches:
+    return {
+        subject: found
+        for (kind, subject), found in answers.items()
+        if kind == "containing" and isinstance(found, tuple)
+    }
+
+
+class RecordingFiles:
+    """The `Files` of one job. Its result holds for as long as the workspace gives the same answers."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.answers: Answers = {}
+        self._workspace = workspace
+
+    @property
+    def root(self) -> str:
+        return self._workspace.root
+
+    def is_file(self, path: str) -> bool:
+        return bool(self._ask("is_file", path))
+
+    def is_folder(self, path: str) -> bool:
+        return bool(self._ask("is_folder", path))
+
+    def containing(self, word: str, folder: str, *, python: bool) -> list[str]:
+        return list(self._ask("containing", (word, folder, python)))
+
+    def named(self, name: str) -> list[str]:
+        return list(self._ask("named", name))
+
+    def module(self, path: str) -> Module | None:
+        if not is_within(path, self.root) or language_of(path) is None:
+            return None
+        try:
+            return self.parsed(path)
+        except UnreadableError:
+            return None
+
+    def parsed(self, path: str) -> Module:
+        """A file's tree, or the reason why there is none as an UnreadableError."""
+        self._ask("digest", path)
+        return self._workspace.module(path)
+
+    def source(self, path: str) -> Source:
+        self._ask("digest", path)
+        return self._workspace.source(path)
+
+    def log_lines(self, path: str) -> Iterator[Source]:
+        return (line for _, line in self.log_entries(path) if isinstance(line, Source))
+
+    def log_entries(self, path: str) -> Iterator[tuple[int, Source | str]]:
+        """The number of each line that mentions a feature, with its text or the reason why it has none."""
+        from compactlint.syntax.decode import decode
+
+        self._ask("digest", path)
+        with self._workspace.contents.open(path) as stream:
+            number = 1
+            while line := stream.readline(MAX_FILE_BYTES):
+                if mentions_feature(searchable(line)):
+                    try:
+                        if len(line) == MAX_FILE_BYTES:
+                            raise UnreadableError(TOO_LARGE)
+                        yield number, replace(decode(path, line), first_line=number)
+                    except UnreadableError as error:
+                        yield number, str(error)
+                number += line.endswith(b"\n")
+
+    def _ask(self, kind: str, subject: object) -> Any:
+        answer = self.answers[kind, subject] = self._workspace.answer((kind, subject))
+        return answer

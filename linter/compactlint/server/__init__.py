@@ -1,0 +1,1 @@
+"""The language server: the same engine, with the editor's buffers as overlays."""

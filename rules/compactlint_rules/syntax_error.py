@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, rule
+from compactlint.syntax.ir import Damage
+
+
+@rule("syntax-error", Severity.WARNING, subject="file")
+def check(damage: Damage) -> Iterator[Fault]:
+    """Code that mentions a feature cannot be read or parsed.
+
+    ## What it finds
+
+    A file that mentions compaction or context editing and cannot be decoded or parsed, when the damage covers the
+    mention. Damage elsewhere only makes that part of the file unknown. Notebook magics are not damage, and a templated
+    YAML file is counted as skipped.
+
+    ## Why it matters
+
+    The requests there were not checked, so the other rules' silence about them means nothing.
+
+    ## Bad
+
+    ```python
+    EDITS = [{"type": "compact_20260112"]
+    ```
+
+    ## Good
+
+    ```python
+    EDITS = [{"type": "compact_20260112"}]
+    ```
+    """
+    yield Fault(
+        damage.span,
+        f"Cannot read this {damage.span.source.language.value} file: {damage.reason}",
+        cost="It mentions compaction or context editing, and that part was not checked.",
+        help="Mend the file, or list it under `exclude` in the settings.",
+    )
