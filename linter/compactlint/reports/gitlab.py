@@ -1,0 +1,33 @@
+"""GitLab's code quality report."""
+
+from posixpath import relpath
+from typing import TextIO
+
+from compactlint.findings.finding import Finding, Severity
+from compactlint.findings.fingerprint import fingerprints
+from compactlint.findings.outcome import Outcome
+from compactlint.reports.json import write_json
+from compactlint.reports.view import View
+from compactlint.reports.wording import in_file, paragraph
+
+_SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.ADVICE: "info"}
+
+
+def write(outcome: Outcome, view: View, stream: TextIO) -> None:
+    repository = view.repository()
+    pairs = zip(outcome.findings, fingerprints(outcome.findings, repository), strict=True)
+    write_json([_issue(finding, fingerprint, repository) for finding, fingerprint in pairs], stream)
+
+
+def _issue(finding: Finding, fingerprint: str, repository: str) -> dict[str, object]:
+    location = in_file(finding.location)
+    return {
+        "check_name": finding.rule,
+        "description": " ".join(paragraph(finding)),
+        "severity": _SEVERITIES[finding.severity],
+        "fingerprint": fingerprint,
+        "location": {
+            "path": relpath(location.path, repository),
+            "lines": {"begin": location.line, "end": location.end_line},
+        },
+    }

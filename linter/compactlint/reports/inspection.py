@@ -1,0 +1,49 @@
+"""What `compactlint inspect` prints: every request as the analysis understood it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Literal, TextIO
+
+from compactlint.api.models import Catalogue
+from compactlint.engine.examination import EditSummary, RequestSummary
+from compactlint.project.settings import Settings
+from compactlint.reports.json import VERSION, location_fields, write_json
+from compactlint.reports.outlook import ASSUMPTIONS, outlooks
+from compactlint.reports.view import View
+
+
+def write_inspection(
+    format: Literal["full", "json"], requests: Sequence[RequestSummary], settings: Settings, view: View, stream: TextIO
+) -> None:
+    if format == "json":
+        catalogue = Catalogue(settings.models)
+        entries = [_request(request, catalogue, view) for request in requests]
+        write_json({"version": VERSION, "requests": entries, "assumptions": ASSUMPTIONS}, stream)
+    else:
+        from compactlint.reports.page import Page
+        from compactlint.reports.request_card import draw_requests
+
+        draw_requests(requests, settings, Page(view, stream))
+
+
+def _request(request: RequestSummary, catalogue: Catalogue, view: View) -> dict[str, object]:
+    return {
+        **location_fields(request.location, view),
+        "client": request.client,
+        "models": request.models,
+        "betas": request.betas,
+        "edits": [_edit(edit, view) for edit in request.edits],
+        "history": request.history or None,
+        "usage": request.usage or None,
+        "unresolved": [{"part": part, "reason": reason} for part, reason in request.unresolved],
+        "outlook": [asdict(outlook) for outlook in outlooks(request, catalogue)],
+    }
+
+
+def _edit(edit: EditSummary, view: View) -> dict[str, object]:
+    return {
+        "type": edit.type,
+        **location_fields(edit.location, view),
+        "is_conditional": edit.is_conditional,
+        "options": [asdict(option) for option in edit.options],
+    }

@@ -1,0 +1,100 @@
+"""The lines that close a report: what was found, what was not looked at, and what can be fixed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TextIO
+
+from compactlint.findings.finding import Finding, Severity
+from compactlint.findings.outcome import Notice, Outcome, Summary
+from compactlint.reports.text import SEVERITY_COLORS, counted, listed, paint, plain
+from compactlint.reports.view import View
+
+_MOST_NOTICES = 10
+_DETAIL = "  - "
+
+
+class Line(NamedTuple):
+    text: str
+    style: str = ""
+    is_detail: bool = False  # it names files, under the line that counts them
+
+
+def write_summary(outcome: Outcome, view: View, stream: TextIO) -> None:
+    for line in summary_lines(outcome, view):
+        rows = [_DETAIL + line.text if line.is_detail else line.text]
+        if view.width and len(rows[0]) > view.width:
+            from textwrap import wrap
+
+            hang = " " * (len(_DETAIL) if line.is_detail else 2)
+            rows = wrap(rows[0], view.width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False)
+        stream.writelines(paint(row, line.style, view.color) + "\n" for row in rows)
+
+
+def summary_lines(outcome: Outcome, view: View) -> Iterator[Line]:
+    summary = outcome.summary
+    if summary.fixed:
+        rules = Counter(finding.rule for finding in summary.fixed)
+        names = [rule if count == 1 else f"{rule} ({count:,})" for rule, count in sorted(rules.items())]
+        yield Line(f"Fixed {counted(len(summary.fixed), 'finding')}: {listed(names, len(names))}.", "green")
+    yield _verdict(outcome)
+    if offer := _fix_offer(outcome.findings, view):
+        yield Line(offer)
+    if summary.errors:
+        yield Line(f"The run is incomplete: {counted(len(summary.errors), 'job')} could not be done.", "bold red")
+    yield from _coverage(summary, view)
+    hidden = {"silenced by comments": summary.suppressed, "in the baseline": summary.baselined}
+    if parts := [f"{counted(number, 'finding')} {why}" for why, number in hidden.items() if number]:
+        yield Line(f"Not shown: {listed(parts)}.", "dim")
+    if stale := summary.stale_baseline:
+        entries = counted(len(stale), "stale entry", "stale entries")
+        yield Line(f"The baseline has {entries}; `--write-baseline` brings it up to date.", "yellow")
+        yield from _details(stale, view)
+
+
+def _verdict(outcome: Outcome) -> Line:
+    counts = Counter(finding.severity for finding in outcome.findings)
+    if not counts:
+        verdict = "No findings remain." if outcome.summary.fixed else "No findings."
+        return Line(verdict, "bold" if outcome.summary.errors else "bold green")
+    present = [severity for severity in reversed(Severity) if counts[severity]]
+    parts = [counted(counts[each], "suggestion" if each is Severity.ADVICE else each) for each in present]
+    return Line(f"Found {listed(parts)}.", f"bold {SEVERITY_COLORS[present[0]]}")
+
+
+def _fix_offer(findings: Sequence[Finding], view: View) -> str:
+    safety = Counter(finding.fix.is_safe for finding in findings if finding.fix)
+    safe, unsafe = safety[True], safety[False]
+    if not unsafe:
+        return f"`--fix` would fix {safe:,}." if safe else ""
+    if view.unsafe_fixes or not safe:
+        return f"`--fix --unsafe-fixes` would fix {safe + unsafe:,}."
+    return f"`--fix` would fix {safe:,}, and with `--unsafe-fixes` {unsafe:,} more."
+
+
+def _coverage(summary: Summary, view: View) -> Iterator[Line]:
+    files = counted(summary.files, "file")
+    if not summary.requests:
+        yield Line(f"Checked {files} and found no request that compacts or edits its context.", "dim")
+    else:
+        partly = f", {summary.partly_checked:,} only in part (see `compactlint inspect`)"
+        requests = counted(summary.requests, "request")
+        yield Line(f"Checked {requests} in {files}{partly if summary.partly_checked else ''}.", "dim")
+    if summary.skipped:
+        skipped = counted(len(summary.skipped), "file that mentions", "files that mention")
+        yield Line(f"Skipped {skipped} a feature:", "dim")
+        by_reason = defaultdict(list)
+        for notice in summary.skipped:
+            by_reason[notice.message].append(view.path(notice.path))
+        for reason, paths in by_reason.items():
+            yield Line(f"{plain(reason)}: {listed(paths, 2)}", "dim", is_detail=True)
+    if summary.cut_short:
+        files = counted(len({notice.path for notice in summary.cut_short}), "file")
+        yield Line(f"The analysis of {files} was cut short:", "yellow")
+        yield from _details(summary.cut_short, view)
+
+
+def _details(notices: Sequence[Notice], view: View) -> Iterator[Line]:
+    for notice in notices[:_MOST_NOTICES]:
+        yield Line(f"{view.path(notice.path)}: {plain(notice.message)}", is_detail=True)
+    if len(notices) > _MOST_NOTICES:
+        yield Line(f"and {len(notices) - _MOST_NOTICES:,} more, which `--format json` lists", is_detail=True)

@@ -1,0 +1,30 @@
+"""Small pieces of wording and colour that need no library."""
+
+import re
+from collections.abc import Sequence
+
+# Control characters, line separators, marks that reorder text, and the stand-ins for bytes that were not UTF-8.
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Only the terminal's own colours, so that its theme keeps them readable on light and dark.
+_ANSI = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
+SEVERITY_COLORS = {"error": "red", "warning": "yellow", "advice": "cyan"}
+
+
+def plain(text: str) -> str:
+    """The text on one line, with whatever a terminal would obey spelt out, as in `\\x1b`."""
+    return _NOT_TEXT.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def paint(text: str, style: str, color: bool) -> str:
+    """Colour for the outputs that must start without rich. A style is written as for rich: "bold red"."""
+    return f"\x1b[{';'.join(_ANSI[word] for word in style.split())}m{text}\x1b[0m" if color and style else text
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[str], most: int = 3) -> str:
+    """As in "a, b and c", or "a, b, c and 4 more"."""
+    *others, last = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items
+    return f"{', '.join(others)} and {last}" if others else last
