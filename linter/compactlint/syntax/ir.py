@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import cache, cached_property
 from typing import Literal, TypeAlias
 
-from compactlint.syntax.source import Source, Span
+from compactlint.syntax.source import Language, Source, Span
 
 Scalar: TypeAlias = str | int | float | bool | None
 Body: TypeAlias = tuple["Node", ...]
@@ -384,10 +384,25 @@ def children(node: Node) -> Iterator[Node]:
 
 
 def path_to(nodes: Body, span: Span) -> list[Node]:
-    """The nodes that cover a span, outermost first. Only the functions and classes on the way are loaded."""
+    """The nodes that cover a span, outermost first. Only the functions and classes on the way are loaded.
+
+    A TOML table need not cover its sub-tables, and is on the path to them all the same.
+    """
+    if span.source.language is Language.TOML:
+        return _search(nodes, span)
     path: list[Node] = []
     while covering := [node for node in nodes if node.span.covers(span)]:
         # Lowering gives some siblings overlapping spans; the narrowest is the one that was written there.
         path.append(min(covering, key=lambda node: node.span.end - node.span.start))
         nodes = tuple(children(path[-1]))
     return path
+
+
+def _search(nodes: Body, span: Span) -> list[Node]:
+    """The path to the narrowest node that covers a span, wherever in the tree it is."""
+    paths = []
+    for node in nodes:
+        below = _search(tuple(children(node)), span)
+        if below or node.span.covers(span):
+            paths.append([node, *below])
+    return min(paths, key=lambda path: path[-1].span.end - path[-1].span.start, default=[])

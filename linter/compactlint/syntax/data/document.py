@@ -5,6 +5,12 @@ from compactlint.syntax.limits import MAX_NESTING, TOO_NESTED
 from compactlint.syntax.source import Source, Span, UnreadableError
 
 
+class InvalidDataError(Exception):
+    def __init__(self, offset: int, reason: str) -> None:
+        self.offset = offset
+        self.reason = reason
+
+
 def check_depth(depth: int) -> None:
     if depth > MAX_NESTING:
         raise UnreadableError(TOO_NESTED)

@@ -5,7 +5,7 @@ import json
 from tree_sitter import Node, Parser
 
 from compactlint.syntax import ir, sitter
-from compactlint.syntax.data.document import check_depth, damaged
+from compactlint.syntax.data.document import InvalidDataError, check_depth, damaged
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.script.tree import grammar
 from compactlint.syntax.source import Language, Source, Span
@@ -14,10 +14,8 @@ _SCALARS = frozenset({"string", "number", "unary_expression", "true", "false", "
 _read_scalar = json.JSONDecoder(strict=False).decode
 
 
-class _NotJsonError(Exception):
-    def __init__(self, node: Node, reason: str) -> None:
-        self.offset = node.start_byte - 1
-        self.reason = f"not valid JSON: {reason}"
+def _invalid(node: Node, reason: str) -> InvalidDataError:
+    return InvalidDataError(node.start_byte - 1, reason)
 
 
 def _tree(source: Source) -> Node:
@@ -30,14 +28,14 @@ def lower(source: Source) -> ir.Module:
     root = _tree(source)
     try:
         for error in sitter.errors(root):
-            raise _NotJsonError(error, sitter.describe(error))
+            raise _invalid(error, sitter.describe(error))
         outer = root.children[0].children[0]
         values = sitter.named_children(outer)
         if outer.type != "array" or outer.end_byte != root.end_byte or len(values) > 1:
-            raise _NotJsonError(values[-1] if values else outer, "more text follows the value")
+            raise _invalid(values[-1] if values else outer, "more text follows the value")
         return ir.Module(source, tuple(_value(source, node, 1) for node in values), [])
-    except _NotJsonError as error:
-        return damaged(source, error.offset, error.reason)
+    except InvalidDataError as error:
+        return damaged(source, error.offset, f"not valid JSON: {error.reason}")
 
 
 def _span(source: Source, node: Node) -> Span:
@@ -50,19 +48,19 @@ def _value(source: Source, node: Node, depth: int) -> ir.Node:
         try:
             return ir.Constant(span, _read_scalar(span.text))
         except ValueError as error:
-            raise _NotJsonError(node, "expected a number, true, false, null or a string in double quotes") from error
+            raise _invalid(node, "expected a number, true, false, null or a string in double quotes") from error
     check_depth(depth)
     if kind == "array":
         return ir.Sequence(span, tuple([_value(source, item, depth + 1) for item in sitter.named_children(node)]))
     if kind == "object":
         return ir.Mapping(span, tuple([_pair(source, entry, depth + 1) for entry in sitter.named_children(node)]))
-    raise _NotJsonError(node, "expected a value")
+    raise _invalid(node, "expected a value")
 
 
 def _pair(source: Source, node: Node, depth: int) -> ir.Pair:
     parts = node.children
     if node.type != "pair" or parts[0].type != "string":
-        raise _NotJsonError(node, "expected a key in double quotes")
+        raise _invalid(node, "expected a key in double quotes")
     return ir.Pair(_span(source, node), _value(source, parts[0], depth), _value(source, parts[-1], depth))
 
 
