@@ -5,9 +5,9 @@ Front ends only translate. What cannot change a value leaves no node: parenthese
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from compactlint.syntax.source import Language, Source, Span
@@ -363,11 +363,6 @@ class Module:
     damage: list[Damage]  # grows as functions and classes are loaded
 
 
-@cache
-def _child_fields(kind: type[Node]) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind) if field.name != "span")
-
-
 def children(node: Node) -> Iterator[Node]:
     """The nodes directly below. This loads a function or a class."""
     if isinstance(node, Function):
@@ -375,7 +370,7 @@ def children(node: Node) -> Iterator[Node]:
     elif isinstance(node, Class):
         yield from (*node.parts.decorators, *node.parts.bases, *node.parts.body)
     else:
-        for name in _child_fields(type(node)):
+        for name in node.__match_args__[1:]:  # the fields after `span`
             child = getattr(node, name)
             if isinstance(child, Node):
                 yield child

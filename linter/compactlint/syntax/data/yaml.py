@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from compactlint.syntax import ir
-from compactlint.syntax.data.document import check_depth, damaged
+from compactlint.syntax.data.document import InvalidDataError, check_depth, damaged
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.source import Source, Span, UnreadableError
 
@@ -29,10 +29,20 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\
 
 def _events(source: Source) -> Iterator[Any]:
     depth = 0
-    for event in yaml.parse(source.text, _Loader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        check_depth(depth)
-        yield event
+    try:
+        for event in yaml.parse(source.text, _Loader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            check_depth(depth)
+            yield event
+    except yaml.MarkedYAMLError as error:
+        raise InvalidDataError(error.problem_mark.index if error.problem_mark else 0, str(error.problem)) from error
+    except yaml.YAMLError as error:
+        character = _UNPRINTABLE.search(source.text)
+        raise InvalidDataError(character.start() if character else 0, "a control character") from error
+
+
+def _range(event: Any) -> tuple[int, int]:
+    return event.start_mark.index, event.end_mark.index
 
 
 @stack_room()
@@ -43,12 +53,8 @@ def lower(source: Source) -> ir.Module:
         for event in events:
             if isinstance(event, yaml.DocumentStartEvent):
                 documents.append(_Document(source, events).node(next(events)))
-    except yaml.MarkedYAMLError as error:
-        offset = error.problem_mark.index if error.problem_mark else 0
-        return damaged(source, offset, f"not valid YAML: {error.problem}", tuple(documents))
-    except yaml.YAMLError:
-        match = _UNPRINTABLE.search(source.text)
-        return damaged(source, match.start() if match else 0, "not valid YAML: a control character", tuple(documents))
+    except InvalidDataError as error:
+        return damaged(source, error.offset, f"not valid YAML: {error.reason}", tuple(documents))
     return ir.Module(source, tuple(documents), [])
 
 
@@ -63,10 +69,10 @@ class _Document:
         self._constructor: Any = yaml.constructor.SafeConstructor()
 
     def node(self, event: Any, *, is_key: bool = False) -> ir.Node:
-        start, end = event.start_mark.index, event.end_mark.index
+        start, end = _range(event)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise yaml.MarkedYAMLError(problem="an alias has no anchor", problem_mark=event.start_mark)
+                raise InvalidDataError(start, "an alias has no anchor")
             self._end = end
             return self._anchors[event.anchor]
         if (event.anchor or event.tag) and (properties := _PROPERTIES.match(self._source.text, start, end)):
@@ -103,9 +109,10 @@ class _Document:
             items.append(self.node(inner, is_key=is_mapping))
             if is_mapping:
                 items.append(self.node(next(self._events)))
-                pairs.append(ir.Pair(Span(self._source, inner.start_mark.index, self._end), *items[-2:]))
-        if event.flow_style and inner.end_mark.index > inner.start_mark.index:
-            self._end = inner.end_mark.index
+                pairs.append(ir.Pair(Span(self._source, _range(inner)[0], self._end), *items[-2:]))
+        bracket, end = _range(inner)
+        if event.flow_style and bracket < end:
+            self._end = end
         span = Span(self._source, start, self._end)
         node = _mapping(span, pairs) if is_mapping else ir.Sequence(span, tuple(items))
         if event.tag not in _PLAIN_COLLECTIONS:
@@ -133,14 +140,14 @@ def _mapping(span: Span, pairs: list[ir.Pair]) -> ir.Node:
 def _outside_strings(source: Source, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
     """Matches outside quoted and block scalars. From a syntax error on, everything counts as outside."""
     text, position = source.text, 0
-    with suppress(yaml.YAMLError, UnreadableError):
+    with suppress(InvalidDataError, UnreadableError):
         for event in _events(source):
             if isinstance(event, yaml.ScalarEvent) and event.style:
-                start = event.start_mark.index
+                start, end = _range(event)
                 if event.style in "|>" and (header := _FIRST_LINE.match(text, start)):
                     start = header.end()
                 yield from pattern.finditer(text, position, start)
-                position = event.end_mark.index
+                position = end
     yield from pattern.finditer(text, position)
 
 

@@ -69,7 +69,8 @@ class _Positions(CodegenState):
     def __exit__(self, *error: object) -> None:
         node, first, end_node = self._open.pop()
         start = self._starts[first] if first < len(self._starts) else self._end
-        self.ranges[id(node)] = (start, self._end if end_node is None else self.ranges[id(end_node)][1])
+        ending = self.ranges.get(id(end_node))  # a block ends with its last statement, before any comment
+        self.ranges[id(node)] = (start, ending[1] if ending else self._end)
 
 
 @dataclass(frozen=True, slots=True)
