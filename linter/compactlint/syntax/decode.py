@@ -5,7 +5,6 @@ import io
 import tokenize
 
 from compactlint.syntax.limits import MAX_FILE_BYTES
-from compactlint.syntax.notebook import read_notebook
 from compactlint.syntax.source import Language, Source, UnreadableError, language_of
 
 _BINARY_PROBE = 8000  # as far as git looks for a zero byte
@@ -30,4 +29,8 @@ def decode(path: str, data: bytes) -> Source:
         raise UnreadableError(f"not valid {encoding.removesuffix('-sig').upper()} (line {line})") from error
     except (SyntaxError, LookupError, UnicodeError) as error:
         raise UnreadableError(f"not valid UTF-8, and no usable coding line: {error}") from error
-    return read_notebook(path, text) if language is Language.NOTEBOOK else Source(path, language, text, encoding)
+    if language is Language.NOTEBOOK:
+        from compactlint.syntax.notebook import read_notebook
+
+        return read_notebook(path, text)
+    return Source(path, language, text, encoding)

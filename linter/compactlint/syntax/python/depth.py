@@ -7,10 +7,11 @@ from compactlint.syntax.limits import MAX_CHAIN, MAX_NESTING, TOO_CHAINED, TOO_N
 from compactlint.syntax.python.outline import Line
 from compactlint.syntax.python.tokens import COMMENT, STRING
 
-_LINKS = r"\b(?:and|or|not|if|for|lambda|await|yield)\b|[-+*/%@&|^~.]|<<|>>"
+_LINKS = r"\b(?:and|or|not|if|for|lambda|await|yield)\b|[-+/%@&|^~.=]|\*\*?|<<|>>"
 _TOKEN = re.compile(rf"{COMMENT}|(?P<format>\b(?i:r?[ft]|[ft]r))?{STRING}|{_LINKS}|[,;()\[\]{{}}]")
 _FIELD_TOKEN = re.compile(rf"{_LINKS}|[,()\[\]{{}}]")
 _FIELD = re.compile(r"\{\{|\{(?:[^{}]++|\{[^{}]*+\})*+\}|\{[\s\S]*")
+_CLAUSE_WEIGHT = 4  # a `lambda` takes several times an operator's share of the stack
 
 
 @dataclass(slots=True)
@@ -29,9 +30,9 @@ class _Group:
 
 def excess(text: str, lines: list[Line]) -> str | None:
     """Which limit the lines pass, if any."""
-    branches: dict[int, int] = {}  # by indentation, the length of each `elif` chain that leads here
+    branches: dict[int, int] = {}  # by indentation, the length of each `elif` or `case` chain that leads here
     for line in lines:
-        chain = branches.get(line.indent, 0) + 1 if text.startswith(("elif", "else"), line.code) else 0
+        chain = branches.get(line.indent, 0) + 1 if text.startswith(("elif", "else", "case "), line.code) else 0
         if chain or branches:
             branches = {indent: count for indent, count in branches.items() if indent < line.indent}
             branches.update({line.indent: chain} if chain else {})
@@ -57,7 +58,7 @@ def _measure(text: str, line: Line) -> tuple[int, int]:
             groups.pop()
             groups[-1].inner = max(groups[-1].inner, group.height)
         elif token in ("lambda", "for"):
-            group.clauses += 1
+            group.clauses += _CLAUSE_WEIGHT
         else:
             group.links += 1
     return nesting, sum(group.height for group in groups)

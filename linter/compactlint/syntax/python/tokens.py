@@ -4,20 +4,20 @@ COMMENT = r"#[^\r\n]*+"
 ESCAPE = r"\\(?:\r\n|[\s\S])"
 
 
-def _long(quote: str) -> str:
-    return rf"{quote * 3}(?:[^{quote}\\]++|{ESCAPE}|{quote}(?!{quote * 2}))*+{quote * 3}"
+def _strings(special: str, between: str) -> str:
+    """The four kinds of quotes, around plain text and whatever `between` matches at a special character."""
+    long = (
+        rf"{quote}{{3}}(?:[^{quote}{special}]++|{between}|{quote}(?!{quote}{quote}))*+{quote}{{3}}" for quote in "\"'"
+    )
+    short = (rf"{quote}(?!{quote}{quote})(?:[^{quote}{special}\r\n]++|{between})*+{quote}" for quote in "\"'")
+    return "|".join((*long, *short))
 
 
-def _short(quote: str) -> str:
-    return rf"{quote}(?:[^{quote}\\\r\n]++|{ESCAPE})*+{quote}"
-
-
-_LONG = "|".join(map(_long, "\"'"))
-_SHORT = "|".join(map(_short, "\"'"))
+_PLAIN = _strings(r"\\", ESCAPE)
 # Since Python 3.12 a replacement field may hold line ends, and its own string's kind of quote.
-_FIELD = rf"""\{{(?:[^{{}}"']++|{_SHORT}|\{{[^{{}}]*+\}})*+\}}"""
+_FIELD = rf"""\{{(?:[^{{}}"']++|{_PLAIN}|\{{[^{{}}]*+\}})*+\}}"""
+_FORMATTED = _strings(r"\\{", rf"\\(?:\r\n|[^{{])?|\{{\{{|{_FIELD}")
 _AFTER_FORMAT_PREFIX = r"(?:(?<=\b[fFtT])|(?<=\b[fFtT][rR]|\b[rR][fFtT]))"
-_FORMATTED = "|".join(rf"{quote}(?:[^{quote}\\\r\n{{]++|\\[^{{]?|\{{\{{|{_FIELD})*+{quote}" for quote in "\"'")
 
 # A string without its prefix. An unterminated one ends with its line.
-STRING = rf"""(?=["'])(?:{_LONG}|{_AFTER_FORMAT_PREFIX}(?:{_FORMATTED})|{_SHORT}|[^\r\n]++)"""
+STRING = rf"""(?=["'])(?:{_AFTER_FORMAT_PREFIX}(?:{_FORMATTED})|{_PLAIN}|[^\r\n]++)"""
