@@ -145,7 +145,7 @@ class Brackets:
         indent = lines.indent(self._open)
         if lines.is_last(inside):
             rows = self._rows(new, indent + style.indent) + "," * (style.has_trailing_commas or self._is_tuple)
-            return [insertion(lines.past_comments(inside), rows)]
+            return [insertion(lines.end_of_content_before(self._close), rows)]
         body = style.comma.join(write(indent, False) for write in new) + "," * (self._is_tuple and len(new) == 1)
         if self._text[inside : self._close].strip():
             return [insertion(inside, body + " ")]  # ahead of a comment

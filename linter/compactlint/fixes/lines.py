@@ -24,18 +24,22 @@ class Lines:
         return starts[bisect_right(starts, offset) - 1]
 
     def end(self, offset: int) -> int:
-        return self.skip(_REST_OF_LINE, offset)
+        return self._skip(_REST_OF_LINE, offset)
 
-    def skip(self, pattern: re.Pattern[str], offset: int) -> int:
+    def _skip(self, pattern: re.Pattern[str], offset: int) -> int:
         match = pattern.match(self.text, offset)
         return match.end() if match else offset
+
+    def end_of_content_before(self, offset: int) -> int:
+        """The end of the last line above that isn't blank."""
+        return self.end(len(self.text[: self.start(offset)].rstrip()))
 
     def before(self, offset: int) -> str:
         return self.text[self.start(offset) : offset]
 
     def indent(self, offset: int) -> str:
         start = self.start(offset)
-        return self.text[start : self.skip(_INDENT, start)]
+        return self.text[start : self._skip(_INDENT, start)]
 
     def newline(self, offset: int) -> str:
         """The line end in use here; on a last line that has none, the one above."""
@@ -52,7 +56,7 @@ class Lines:
         return end == self.end(end)
 
     def past_comments(self, offset: int) -> int:
-        return self.skip(self._filler, offset)
+        return self._skip(self._filler, offset)
 
     def are_apart(self, start: int, end: int) -> bool:
         return self.start(start) != self.start(end)
@@ -68,7 +72,7 @@ class Lines:
 
     def move_up(self, start: int, end: int, destination: int, rewritten: str | None = None) -> list[Splice]:
         """Move whole lines. The blank lines above them end up below them, so the spacing stays."""
-        above = self.end(len(self.text[:start].rstrip()))
+        above = self.end_of_content_before(start)
         moved = self.text[start:end] if rewritten is None else rewritten
         return [insertion(destination, moved + self.text[above:start]), Splice(above, end, "")]
 

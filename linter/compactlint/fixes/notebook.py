@@ -35,7 +35,7 @@ def splice_notebook(document: str, source: Source, splices: list[Splice]) -> str
 
 
 def _rewrite(document: str, strings: _Member, code: str) -> Splice:
-    ascii_only = document.isascii()
+    ascii_only = document.removeprefix("\ufeff").isascii()
     if document[strings.start] == '"':
         return Splice(strings.start, strings.end, json.dumps(code, ensure_ascii=ascii_only))
     old = list(_members(document, strings.start))

@@ -1,13 +1,13 @@
 """Finds the node that an intent points at, and the nodes around it."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from types import UnionType
 
 from compactlint.fixes.splices import UncertainError
 from compactlint.syntax import ir
-from compactlint.syntax.source import Span
+from compactlint.syntax.source import Language, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +47,21 @@ class Place:
 
 def locate(module: ir.Module, span: Span, kind: type[ir.Node] | UnionType = ir.Node) -> Place:
     """The innermost node of a kind that has exactly this span."""
-    path = ir.path_to(module.body, span)
+    is_scattered = module.source.language is Language.TOML
+    path = _search(module.body, span) if is_scattered else ir.path_to(module.body, span)
     while path and not (path[-1].span == span and isinstance(path[-1], kind)):
         path.pop()
     if not path or any(damage.span.start < span.end and span.start < damage.span.end for damage in module.damage):
         raise UncertainError
     return Place(module, tuple(path))
+
+
+def _search(nodes: Iterable[ir.Node], span: Span) -> list[ir.Node]:
+    """As `path_to`, for TOML, where a sub-table lies outside the span of its parent."""
+    for node in nodes:
+        if (below := _search(ir.children(node), span)) or node.span == span:
+            return [node, *below]
+    return []
 
 
 def members(container: ir.Node) -> tuple[ir.Node, ...]:

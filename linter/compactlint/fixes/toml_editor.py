@@ -34,11 +34,12 @@ class TomlEditor(Editor):
             for pair in members(self.node)
             if isinstance(pair, ir.Pair) and _DOTTED_PREFIX.fullmatch(self.lines.before(pair.key.span.start))
         ]
-        if not own_lines:
-            raise UncertainError  # the table is only implied, by the headers of others
-        last = max(own_lines, key=lambda pair: _last_offset(pair.value))
+        is_in_braces = any(isinstance(node, ir.Mapping) and _is_inline(node) for node in self.place.path)
+        if is_in_braces or not own_lines:
+            raise UncertainError  # the table is only implied, by dotted keys or the headers of others
+        last = max(own_lines, key=lambda pair: pair.span.end)
         rows = self._rows(entries, self.lines.before(last.key.span.start))
-        return [insertion(self.lines.end(_last_offset(last.value)), rows)]
+        return [insertion(self.lines.end(last.span.end), rows)]
 
     def _rows(self, entries: dict[str, Data], prefix: str) -> str:
         indent = prefix.removesuffix(prefix.lstrip())

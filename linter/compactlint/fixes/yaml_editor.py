@@ -12,23 +12,17 @@ from compactlint.fixes.strings import can_stand_as_is, is_plain_yaml
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
 
-_PROPERTIES = re.compile(r"(?:[&!]\S*(?:\s+|#[^\r\n]*)*+)*")
 _ANCHOR = re.compile(r"&([^\s,\[\]{}]+)(?:\s+|!\S*|#[^\r\n]*)*\Z")
 
 
 class YamlEditor(Editor):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self._start = self._content_start(self.node.span)
-        self._end = self._start + len(self.text[self._start : self.node.span.end].rstrip())
+        _, self._start, self._end = self.node.span
         self._column = " " * len(self.lines.before(self._start))
 
-    def _content_start(self, span: Span) -> int:
-        """Past any anchor and tag."""
-        return self.lines.skip(_PROPERTIES, span.start)
-
     def _is_block(self, node: ir.Node) -> bool:
-        return isinstance(node, ir.Mapping | ir.Sequence) and self.text[self._content_start(node.span)] not in "[{"
+        return isinstance(node, ir.Mapping | ir.Sequence) and self.text[node.span.start] not in "[{"
 
     @property
     def _is_in_flow(self) -> bool:
@@ -38,7 +32,7 @@ class YamlEditor(Editor):
     def _refuse_if_aliased(self) -> None:
         """An alias may use the value for something else, which a new value would break."""
         above = self.lines.start(max(self.lines.start(self._start) - 1, 0))
-        anchor = _ANCHOR.search(self.text, min(above, self.node.span.start), self._start)
+        anchor = _ANCHOR.search(self.text, above, self._start)
         if anchor and re.search(rf"\*{re.escape(anchor[1])}(?![^\s,\]}}])", self.text):
             raise UncertainError
 
@@ -74,10 +68,9 @@ class YamlEditor(Editor):
         dash = max((match.start() for match in dashes), default=None)
         if dash is None:
             raise UncertainError
-        earlier = (item.span for item in members(self.node) if item.span.start < dash)
-        floor = max([self._start, *(span.start + len(span.text.rstrip()) for span in earlier)])
-        end = lines.end(element.span.start + len(element.span.text.rstrip()))
-        return lines.move_up(lines.with_comments_above(dash, floor), end, self._top_of_first())
+        floor = max([self._start, *(item.span.end for item in members(self.node) if item.span.start < dash)])
+        top = lines.with_comments_above(dash, floor)
+        return lines.move_up(top, lines.end(element.span.end), self._top_of_first())
 
     def replace(self, data: Data) -> list[Splice]:
         self._refuse_if_aliased()
@@ -131,7 +124,7 @@ class YamlEditor(Editor):
     def _block(self, data: Data, indent: str) -> str:
         """Block syntax, for a first line that already stands at `indent`."""
         if isinstance(data, Span):
-            return reindent(data.text.rstrip(), " " * len(self.lines.before(data.start)), indent)
+            return reindent(data.text, " " * len(self.lines.before(data.start)), indent)
         if isinstance(data, dict):
             rows = [self.writer.key(name) + ":" + self._after_key(value, indent) for name, value in data.items()]
         elif isinstance(data, list):

@@ -1,0 +1,9 @@
+import Anthropic from "@anthropic-ai/sdk";
+
+const context_management = {
+  edits: [{ type: "clear_tool_uses_20250919", clear_at_least: { type: "input_tokens", value: 18_000 } }],
+};
+await new Anthropic().messages.create(
+  { model: "claude-sonnet-4-5", max_tokens: 256, messages: [{ role: "user", content: "Hello" }], context_management },
+  { headers: { "anthropic-beta": "context-management-2025-06-27" } },
+);

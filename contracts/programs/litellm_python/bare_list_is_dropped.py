@@ -1,0 +1,7 @@
+import litellm
+
+litellm.completion(
+    model="anthropic/claude-opus-4-6",
+    messages=[{"role": "user", "content": "Hello"}],
+    context_management=[{"type": "compact_20260112"}],
+)
