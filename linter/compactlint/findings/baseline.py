@@ -87,10 +87,8 @@ def _counts_in(document: object) -> Counter[Identity]:
             counts: Counter[Identity] = Counter()
             for number, entry in enumerate(entries, 1):
                 match entry:
-                    case {"path": str(path), "rule": str(rule), "anchor": str(anchor), "count": int(count)} if (
-                        count > 0
-                    ):
-                        counts[Identity(path, rule, anchor)] += count
+                    case {"path": str(path), "rule": str(rule), "anchor": str(anchor), "count": int(n)} if n > 0:
+                        counts[Identity(path, rule, anchor)] += n
                     case _:
                         raise ValueError(f"entry {number} needs a `path`, a `rule`, an `anchor` and a `count` above 0")
             return counts

@@ -9,8 +9,8 @@ from rich.theme import Theme
 
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Rule
-from compactlint.reports.page import CODE, QUIET, Page
-from compactlint.reports.text import SEVERITY_COLORS
+from compactlint.reports.page import QUIET, Page
+from compactlint.reports.text import CODE, SEVERITY_COLORS
 from compactlint.reports.view import View
 
 _WIDEST_PAGE = 100

@@ -4,8 +4,8 @@ from rich.cells import cell_len
 
 from compactlint.findings.finding import Finding, Related
 from compactlint.reports.excerpt import Row, excerpt
-from compactlint.reports.page import QUIET, Page, Piece, width_of
-from compactlint.reports.text import SEVERITY_COLORS, counted
+from compactlint.reports.page import QUIET, Page, width_of
+from compactlint.reports.text import SEVERITY_COLORS, Piece, counted
 from compactlint.reports.wording import qualifiers
 from compactlint.syntax.source import Location
 

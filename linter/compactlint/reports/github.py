@@ -16,13 +16,12 @@ _IN_PROPERTY = _IN_DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def write(outcome: Outcome, view: View, stream: TextIO) -> None:
-    repository = view.repository()
     for finding in outcome.findings:
-        stream.write(_annotation(finding, view, repository))
+        stream.write(_annotation(finding, view))
     notices = {"analysis cut short": outcome.summary.cut_short, "stale baseline entry": outcome.summary.stale_baseline}
     for title, entries in notices.items():
         for notice in entries:
-            properties = {"title": f"compactlint ({title})", "file": relpath(notice.path, repository)}
+            properties = {"title": f"compactlint ({title})", "file": relpath(notice.path, view.root)}
             stream.write(_command("notice", properties, [f"{view.path(notice.path)}: {plain(notice.message)}"]))
     # Outside a command there is no escaping, and a file's name could be read as one: only the counts go there.
     for line in summary_lines(outcome, view):
@@ -30,11 +29,11 @@ def write(outcome: Outcome, view: View, stream: TextIO) -> None:
             stream.write(line.text.rstrip(":.") + ".\n")
 
 
-def _annotation(finding: Finding, view: View, repository: str) -> str:
+def _annotation(finding: Finding, view: View) -> str:
     location = in_file(finding.location)
     properties: dict[str, str] = {
         "title": f"compactlint ({finding.rule})",
-        "file": relpath(location.path, repository),
+        "file": relpath(location.path, view.root),
         "line": str(location.line),
         "endLine": str(location.end_line),
     }

@@ -14,12 +14,11 @@ _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.ADVI
 
 
 def write(outcome: Outcome, view: View, stream: TextIO) -> None:
-    repository = view.repository()
-    pairs = zip(outcome.findings, fingerprints(outcome.findings, repository), strict=True)
-    write_json([_issue(finding, fingerprint, repository) for finding, fingerprint in pairs], stream)
+    pairs = zip(outcome.findings, fingerprints(outcome.findings, view.root), strict=True)
+    write_json([_issue(finding, fingerprint, view.root) for finding, fingerprint in pairs], stream)
 
 
-def _issue(finding: Finding, fingerprint: str, repository: str) -> dict[str, object]:
+def _issue(finding: Finding, fingerprint: str, root: str) -> dict[str, object]:
     location = in_file(finding.location)
     return {
         "check_name": finding.rule,
@@ -27,7 +26,7 @@ def _issue(finding: Finding, fingerprint: str, repository: str) -> dict[str, obj
         "severity": _SEVERITIES[finding.severity],
         "fingerprint": fingerprint,
         "location": {
-            "path": relpath(location.path, repository),
+            "path": relpath(location.path, root),
             "lines": {"begin": location.line, "end": location.end_line},
         },
     }

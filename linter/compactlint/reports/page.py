@@ -7,18 +7,13 @@ from rich.cells import cell_len, chop_cells
 from rich.color import ColorSystem
 from rich.style import Style
 
-from compactlint.reports.text import plain
+from compactlint.reports.text import Piece, plain, with_code
 from compactlint.reports.view import View
 
-# Text and its rich style. Plain pairs keep a report of hundreds of findings quick.
-Piece = tuple[str, str]
-
-CODE = "cyan"
 QUIET = "dim"
 _WIDTH_IN_A_PIPE = 120
 _NARROWEST = 40
 _LONGEST_PROSE_LINE = 120
-_CODE_SPAN = re.compile(r"(`[^`]+`)")
 _WORD = re.compile(r"[^ ]+ *| +")
 
 
@@ -45,11 +40,7 @@ class Page:
             self.line(*(lead if number == 0 or repeat_lead else [(" " * indent, "")]), *row)
 
     def prose(self, text: str, style: str = "") -> list[Piece]:
-        """A sentence whose `code` is shown in colour where there is colour, and else keeps its backticks."""
-        if not self.view.color:
-            return [(plain(text), style)]
-        parts = enumerate(_CODE_SPAN.split(plain(text)))
-        return [(part[1:-1], f"{style} {CODE}") if number % 2 else (part, style) for number, part in parts if part]
+        return with_code(plain(text), style, self.view.color)
 
     def _styled(self, text: str, style: str) -> str:
         return Style.parse(style).render(text, color_system=ColorSystem.STANDARD) if self.view.color and style else text

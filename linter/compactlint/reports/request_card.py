@@ -9,9 +9,10 @@ from compactlint.api.models import Catalogue
 from compactlint.engine.examination import EditSummary, OptionSummary, RequestSummary
 from compactlint.project.settings import Settings
 from compactlint.reports.outlook import ASSUMPTIONS, Outlook, Trigger, outlooks
-from compactlint.reports.page import CODE, QUIET, Page, Piece
-from compactlint.reports.text import counted, listed, plain
+from compactlint.reports.page import QUIET, Page
+from compactlint.reports.text import CODE, Piece, counted, listed, plain
 from compactlint.syntax.ir import Scalar
+from compactlint.syntax.source import Location
 
 _LABELS = {feature.type: feature.label for feature in Feature}
 _LABEL_WIDTH = 10
@@ -43,8 +44,7 @@ def _tally(requests: Sequence[RequestSummary]) -> str:
     if not requests:
         return "Found no request that compacts or edits its context."
     partly = sum(bool(request.unresolved) for request in requests)
-    resolved = f"{partly:,} resolved only in part" if partly else "fully resolved"
-    return f"Found {counted(len(requests), 'request')}, {resolved}."
+    return f"Found {counted(len(requests), 'request')}: {len(requests) - partly:,} fully resolved, {partly:,} in part."
 
 
 def _label(text: str = "") -> Piece:
@@ -62,14 +62,16 @@ def _draw_facts(request: RequestSummary, page: Page) -> None:
     _field(page, "model", page.prose(" or ".join(request.models)) if request.models else [_UNKNOWN])
     _field(page, "betas", page.prose(", ".join(request.betas)) if request.betas else [("none seen", QUIET)])
     for edit in request.edits:
-        _draw_edit(edit, page)
+        _draw_edit(edit, request.location, page)
     for label, text in (("history", request.history), ("usage", request.usage)):
         if text:
             _field(page, label, page.prose(text))
 
 
-def _draw_edit(edit: EditSummary, page: Page) -> None:
-    notes = [_LABELS.get(edit.type), "on some paths" if edit.is_conditional else None, page.view.place(edit.location)]
+def _draw_edit(edit: EditSummary, sent_at: Location, page: Page) -> None:
+    is_nearby = (edit.location.path, edit.location.cell) == (sent_at.path, sent_at.cell)
+    place = f"line {edit.location.line}" if is_nearby else page.view.place(edit.location)
+    notes = [_LABELS.get(edit.type), "conditional" if edit.is_conditional else None, place]
     label = "compaction" if edit.type == Feature.ON_DEMAND.type else "edit"
     _field(page, label, [(plain(edit.type), f"bold {CODE}"), *((f" · {note}", QUIET) for note in notes if note)])
     column = max((len(option.name) for option in edit.options), default=0)
@@ -115,7 +117,7 @@ def _draw_bar(edit_type: str, tokens: int, share: float, most_share: float, page
     label, figures = _label("compacts" if compacts else "clears"), f" {tokens:>9,} {share:>4.0%}"
     cells = max(min(page.width - len(label[0]) - len(figures), _WIDEST_BAR), 1)
     filled = min(max(round(share * cells), 1), cells)
-    page.line(label, ("━" * filled, f"bold {color}"), ("┄" * (cells - filled), QUIET), (figures, ""))
+    page.line(label, ("▇" * filled, color), ("▁" * (cells - filled), QUIET), (figures, ""))
 
 
 def _costs(outlook: Outlook, names_model: bool) -> Iterator[str]:

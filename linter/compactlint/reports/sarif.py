@@ -23,15 +23,14 @@ _LONGEST_DESCRIPTION = 1024
 
 
 def write(outcome: Outcome, view: View, stream: TextIO) -> None:
-    repository = view.repository()
     names = sorted({finding.rule for finding in outcome.findings})
     driver = {"name": "compactlint", "version": __version__, "rules": [_rule(load_rule(name)) for name in names]}
-    pairs = zip(outcome.findings, fingerprints(outcome.findings, repository), strict=True)
+    pairs = zip(outcome.findings, fingerprints(outcome.findings, view.root), strict=True)
     run = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
-        "invocations": [_invocation(outcome.summary, repository)],
-        "results": [_result(finding, fingerprint, repository) for finding, fingerprint in pairs],
+        "invocations": [_invocation(outcome.summary, view.root)],
+        "results": [_result(finding, fingerprint, view.root) for finding, fingerprint in pairs],
     }
     write_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}, stream)
 
@@ -47,7 +46,7 @@ def _rule(rule: Rule) -> dict[str, object]:
     }
 
 
-def _invocation(summary: Summary, repository: str) -> dict[str, object]:
+def _invocation(summary: Summary, root: str) -> dict[str, object]:
     notices = {"error": summary.errors, "warning": summary.cut_short, "note": summary.stale_baseline}
     return {
         "executionSuccessful": not summary.errors,
@@ -55,7 +54,7 @@ def _invocation(summary: Summary, repository: str) -> dict[str, object]:
             {
                 "level": level,
                 "message": _message(plain(notice.message)),
-                "locations": [{"physicalLocation": _artifact(notice.path, repository)}],
+                "locations": [{"physicalLocation": _artifact(notice.path, root)}],
             }
             for level, entries in notices.items()
             for notice in entries
@@ -63,16 +62,16 @@ def _invocation(summary: Summary, repository: str) -> dict[str, object]:
     }
 
 
-def _result(finding: Finding, fingerprint: str, repository: str) -> dict[str, object]:
+def _result(finding: Finding, fingerprint: str, root: str) -> dict[str, object]:
     result: dict[str, object] = {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.severity],
         "message": _message("\n".join(paragraph(finding))),
-        "locations": [_location(finding.location, repository)],
+        "locations": [_location(finding.location, root)],
         "relatedLocations": [
             {
                 "id": number,
-                **_location(related.location, repository),
+                **_location(related.location, root),
                 "message": _message(in_cell(related.location) + plain(related.message)),
             }
             for number, related in enumerate(finding.related, 1)
@@ -83,18 +82,18 @@ def _result(finding: Finding, fingerprint: str, repository: str) -> dict[str, ob
     }
     # An edit inside a notebook's cell is no edit of the file's own text.
     if finding.fix and all(edit.location.cell is None for edit in finding.fix.edits):
-        result["fixes"] = [_fix(finding.fix, repository)]
+        result["fixes"] = [_fix(finding.fix, root)]
     return result
 
 
-def _fix(fix: Fix, repository: str) -> dict[str, object]:
+def _fix(fix: Fix, root: str) -> dict[str, object]:
     by_path = defaultdict(list)
     for edit in fix.edits:
         inserted = {"insertedContent": {"text": edit.content}} if edit.content else {}
         by_path[edit.location.path].append({"deletedRegion": _region(edit.location), **inserted})
     return {
         "description": _message(plain(fix.title)),
-        "artifactChanges": [{**_artifact(path, repository), "replacements": edits} for path, edits in by_path.items()],
+        "artifactChanges": [{**_artifact(path, root), "replacements": edits} for path, edits in by_path.items()],
         "properties": {"safe": fix.is_safe},
     }
 
@@ -104,12 +103,12 @@ def _message(text: str) -> dict[str, str]:
     return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}
 
 
-def _location(location: Location, repository: str) -> dict[str, object]:
-    return {"physicalLocation": {**_artifact(location.path, repository), "region": _region(in_file(location))}}
+def _location(location: Location, root: str) -> dict[str, object]:
+    return {"physicalLocation": {**_artifact(location.path, root), "region": _region(in_file(location))}}
 
 
-def _artifact(path: str, repository: str) -> dict[str, object]:
-    return {"artifactLocation": {"uri": quote(os.fsencode(relpath(path, repository)))}}
+def _artifact(path: str, root: str) -> dict[str, object]:
+    return {"artifactLocation": {"uri": quote(os.fsencode(relpath(path, root)))}}
 
 
 def _region(location: Location) -> dict[str, int]:

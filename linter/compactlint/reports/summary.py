@@ -6,7 +6,7 @@ from typing import NamedTuple, TextIO
 
 from compactlint.findings.finding import Finding, Severity
 from compactlint.findings.outcome import Notice, Outcome, Summary
-from compactlint.reports.text import SEVERITY_COLORS, counted, listed, paint, plain
+from compactlint.reports.text import SEVERITY_COLORS, counted, listed, paint, plain, with_code
 from compactlint.reports.view import View
 
 _MOST_NOTICES = 10
@@ -27,7 +27,9 @@ def write_summary(outcome: Outcome, view: View, stream: TextIO) -> None:
 
             hang = " " * (len(_DETAIL) if line.is_detail else 2)
             rows = wrap(rows[0], view.width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False)
-        stream.writelines(paint(row, line.style, view.color) + "\n" for row in rows)
+        for row in rows:
+            pieces = with_code(row, line.style, view.color)
+            stream.write("".join(paint(text, style, view.color) for text, style in pieces) + "\n")
 
 
 def summary_lines(outcome: Outcome, view: View) -> Iterator[Line]:

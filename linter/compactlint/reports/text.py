@@ -3,6 +3,11 @@
 import re
 from collections.abc import Sequence
 
+# Text and its style, written as for rich: "bold red". Plain pairs keep a report of hundreds of findings quick.
+Piece = tuple[str, str]
+
+CODE = "cyan"
+_CODE_SPAN = re.compile(r"(`[^`]+`)")
 # Control characters, line separators, marks that reorder text, and the stand-ins for bytes that were not UTF-8.
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # Only the terminal's own colours, so that its theme keeps them readable on light and dark.
@@ -16,8 +21,15 @@ def plain(text: str) -> str:
 
 
 def paint(text: str, style: str, color: bool) -> str:
-    """Colour for the outputs that must start without rich. A style is written as for rich: "bold red"."""
+    """Colour for the outputs that must start without rich."""
     return f"\x1b[{';'.join(_ANSI[word] for word in style.split())}m{text}\x1b[0m" if color and style else text
+
+
+def with_code(text: str, style: str, color: bool) -> list[Piece]:
+    """A sentence whose `code` is shown in colour where there is colour, and else keeps its backticks."""
+    code_style = f"bold {CODE}" if "bold" in style else CODE
+    parts = enumerate(_CODE_SPAN.split(text) if color else [text])
+    return [(part[1:-1], code_style) if number % 2 else (part, style) for number, part in parts if part]
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

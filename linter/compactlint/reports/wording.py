@@ -21,7 +21,7 @@ def headline(finding: Finding) -> str:
 def paragraph(finding: Finding) -> list[str]:
     """The message, its cost and its help, for a service that knows nothing of notebook cells."""
     sentences = (in_cell(finding.location) + headline(finding), plain(finding.cost), plain(finding.help))
-    return [sentence for sentence in sentences if sentence]
+    return [sentence if sentence.endswith((".", "?")) else f"{sentence}." for sentence in sentences if sentence]
 
 
 def trail(finding: Finding, view: View) -> list[str]:

@@ -1,0 +1,92 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from compactlint.findings.baseline import BaselineError, read_baseline, write_baseline
+from compactlint.findings.outcome import Notice
+from compactlint.syntax.source import Location
+from reports.samples import finding_at
+
+# Written by the first release. Never regenerate it: every later release must still open it.
+FORMAT_1 = Path(__file__).with_name("baseline-format-1.json")
+
+
+def found(path="app/agent.py", anchor="turn", line=1, root="/repo"):
+    return finding_at(Location(f"{root}/{path}", line, 1, line, 5), anchor=anchor)
+
+
+ACCEPTED = [found("配置.py", ""), found(line=3), found(line=9)]
+
+
+def apply(findings, path=FORMAT_1, root="/repo", in_scope=lambda path: True, rules=("syntax-error",)):
+    return read_baseline(str(path)).apply(findings, root, in_scope, frozenset(rules))
+
+
+def test_format_1_opens():
+    assert apply(ACCEPTED) == ([], 3, [])
+
+
+def test_what_is_written(tmp_path):
+    write_baseline(str(tmp_path / "b.json"), ACCEPTED, "/repo")
+    assert (tmp_path / "b.json").read_text("utf-8") == FORMAT_1.read_text("utf-8")
+
+
+def test_moved_lines_reworded_messages_and_another_checkout_change_nothing():
+    moved = replace(found(line=400, root="/ci/job"), message="Other words")
+    assert apply([moved], root="/ci/job")[:2] == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "new", [found(line=20), found(anchor="other"), found("b.py"), replace(found(), rule="invalid-config")]
+)
+def test_anything_else_is_new(new):
+    assert apply([*ACCEPTED, new]) == ([new], 3, [])
+
+
+def test_entries_are_stale_only_where_the_run_looked():
+    assert apply(ACCEPTED[:2])[2] == [Notice("/repo/app/agent.py", "syntax-error in `turn` is gone (1 of 2)")]
+    assert apply([], in_scope=lambda path: path == "/repo/配置.py")[2] == [
+        Notice("/repo/配置.py", "syntax-error is gone")
+    ]
+    assert apply([], rules=["invalid-config"])[2] == []
+
+
+def test_a_bom_and_crlf_are_accepted(tmp_path):
+    (tmp_path / "b.json").write_text(FORMAT_1.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    assert apply(ACCEPTED, tmp_path / "b.json") == ([], 3, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "no such file"),
+        (b'{"version": 2}', "has format 2 .* upgrade compactlint"),
+        (b'{"version": 1,\n<<<<<<< HEAD', "line 2 is not valid JSON"),
+        (b"[]", "not a baseline"),
+        (b'{"version": 1, "findings": [{"path": "a"}]}', "entry 1 needs"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b'{"\xff": 1}', "can't decode"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_gets_one_line(tmp_path, content, cause):
+    if content:
+        (tmp_path / "b.json").write_bytes(content)
+    with pytest.raises(BaselineError, match=f"^cannot read the baseline .*b.json: .*{cause}.*$"):
+        read_baseline(str(tmp_path / "b.json"))
+
+
+def test_a_failed_write_gets_one_line(tmp_path):
+    with pytest.raises(BaselineError, match="cannot write the baseline"):
+        write_baseline(str(tmp_path / "missing/b.json"), [], "/repo")
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.builds(found, st.text('ab"\\\n总\udcff', min_size=1, max_size=3), st.text(max_size=3))))
+def test_whatever_is_written_is_accepted_in_any_order(tmp_path_factory, findings):
+    path = tmp_path_factory.getbasetemp() / "baseline.json"
+    write_baseline(str(path), findings, "/repo")
+    assert apply(findings[::-1], path) == ([], len(findings), [])
