@@ -1,4 +1,4 @@
-"""Runs intents on text in which «…» and ‹…› mark the spans."""
+"""Runs intents on text in which «…» marks a span, and single guillemets a second one."""
 
 import re
 

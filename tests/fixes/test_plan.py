@@ -33,6 +33,7 @@ def tokens(value):
     ("py", "«f(a=1,\n  b=2)»", 'f(a=1,\n  b=2,\n  keep="all")'),
     ("py", "«f(x for x in y)»", None),
     ("py", "x = «[1]»", None),
+    ("py", 'x = f"{«dict(a=1)»}"', None),
     ("ts", "x = «{ a: 'b' as Kind<A, B> }»;", "x = { a: 'b' as Kind<A, B>, keep: 'all' };"),
     ("ts", "x = «{\n  a, // one, two\n  ...b,\n}»;", 'x = {\n  a, // one, two\n  ...b,\n  keep: "all",\n};'),
     ("js", 'x = «{"a": /,}/}»', 'x = {"a": /,}/, "keep": "all"}'),
@@ -46,6 +47,8 @@ def tokens(value):
     ("yaml", "e: «{ a: 'b' }»\n", "e: { a: 'b', keep: 'all' }\n"),
     ("yaml", "e:\n  «keep:\n  a: 1»\n", "e:\n  keep: all\n  a: 1\n"),
     ("yaml", "k: &k 3\ne:\n  «keep: *k\n  a: 1»\n", None),
+    ("toml", "[a]\n[b]\n«[a.e]\nc = 1» # one\n", '[a]\n[b]\n[a.e]\nc = 1 # one\nkeep = "all"\n'),
+    ("toml", "[«a».e]\nc = 1\n", None),
     ("toml", "e = «{ a = 'b' }»\n", "e = { a = 'b', keep = 'all' }\n"),
 )
 def test_setting_a_key(suffix, before, after):
@@ -187,7 +190,7 @@ def test_moving_an_element_first(suffix, before, after):
     ("py", "x = «'Sum up.'»", "x = 'Sum up. Don\\'t call.'"),
     ("py", 'x = «"Sum up"»', 'x = "Sum up. Don\'t call."'),
     ("py", 'x = «"Sum up.\\n"»', 'x = "Sum up. Don\'t call.\\n"'),
-    ("py", "x = «r'Sum up.'»", "x = 'Sum up. Don\\'t call.'"),
+    ("py", "x = «r'Sum up.'»", 'x = "Sum up. Don\'t call."'),
     ("py", 'x = «f"Sum {up}."»', 'x = f"Sum {up}. Don\'t call."'),
     ("py", 'x = (\n  «"Sum "\n  "up."»\n)', 'x = (\n  "Sum "\n  "up. "\n  "Don\'t call."\n)'),
     ("py", 'x = «"""\n  Sum up:\n  - all\n  """»', 'x = """\n  Sum up:\n  - all\n  Don\'t call.\n  """'),

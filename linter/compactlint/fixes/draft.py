@@ -1,5 +1,6 @@
 """A file part-way through fixing."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,7 +16,7 @@ from compactlint.syntax.source import Source, UnreadableError
 
 def splice_of(edit: TextEdit, source: Source) -> Splice:
     place, starts = edit.location, source.line_starts
-    first = next((starts.index(offset) for offset, number in source.cells if number == place.cell), 0) - 1
+    first = next((bisect_left(starts, offset) for offset, number in source.cells if number == place.cell), 0) - 1
     start, end = starts[first + place.line] + place.column, starts[first + place.end_line] + place.end_column
     return Splice(start - 1, end - 1, edit.content)
 

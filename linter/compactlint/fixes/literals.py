@@ -25,14 +25,20 @@ class Writer:
         self.source = lines.source
         self.language = lines.source.language
         self.style = Style(place, lines)
+        self._is_in_template = any(isinstance(node, ir.Template) for node in place.path[:-1])
+
+    def _string(self, text: str, quote: str) -> str:
+        if self._is_in_template and self.language.is_python:
+            raise UncertainError  # before Python 3.12, a quote could end the f-string
+        return quoted(text, quote, self.source)
 
     def key(self, name: str, quote: str | None = None) -> str:
         if quote is None:
             quote = (self.style.quote or '"') if self.style.quotes_keys else ""
         if quote or self.language is Language.YAML:
-            return quoted(name, quote, self.source)
+            return self._string(name, quote)
         bare = _BARE_TOML_KEY if self.language is Language.TOML else _BARE_SCRIPT_KEY
-        return name if bare.fullmatch(name) else quoted(name, self.style.quote, self.source)
+        return name if bare.fullmatch(name) else self._string(name, self.style.quote)
 
     def entry(self, name: str, data: Data, indent: str, *, has_room: bool) -> str:
         return self.key(name) + self.style.colon + self.value(data, indent, has_room=has_room)
@@ -43,7 +49,7 @@ class Writer:
             case Span():
                 return self._copy(data, indent)
             case str():
-                return quoted(data, self.style.quote, self.source)
+                return self._string(data, self.style.quote)
             case list() | dict():
                 return self._collection(data, indent, has_room=has_room)
             case None if self.language is Language.TOML:

@@ -41,8 +41,8 @@ def plan(remedy: Remedy, module_of: ModuleOf) -> Fix | None:
     edits = []
     for source, unordered in by_source.items():
         ordered = sorted(splice for splice in unordered if source.text[splice.start : splice.end] != splice.content)
-        if any(earlier.end > later.start for earlier, later in pairwise(ordered)):
-            return None
+        if any(later.start < earlier.end or later.start == earlier.start for earlier, later in pairwise(ordered)):
+            return None  # they overlap, or their order is open
         edits += [TextEdit(source.locate(start, end), content) for start, end, content in ordered]
     return Fix(remedy.title, remedy.is_safe, tuple(edits)) if edits else None
 

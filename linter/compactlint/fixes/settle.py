@@ -98,10 +98,15 @@ class _Settling:
         """Fixes that keep clear of each other. The rest are found again in the next pass."""
         chosen: dict[Finding, _Splices] = {}
         taken: _Splices = {}
+        touched: set[tuple[str, int]] = set()
         for finding in findings:
             wanted = self._splices_of(finding)
-            if wanted and not any(_clash(splices, taken.get(path, set())) for path, splices in wanted.items()):
+            # The very same edit from two findings is no clash: it is made once.
+            new = [(path, splice) for path in wanted for splice in wanted[path] if splice not in taken.get(path, ())]
+            reach = {(path, offset) for path, splice in new for offset in splice.reach}
+            if wanted and touched.isdisjoint(reach):
                 chosen[finding] = wanted
+                touched |= reach
                 _merge(taken, wanted)
         return chosen
 
@@ -154,11 +159,6 @@ class _Settling:
 def _merge(into: _Splices, more: _Splices) -> None:
     for path, splices in more.items():
         into.setdefault(path, set()).update(splices)
-
-
-def _clash(wanted: set[Splice], taken: set[Splice]) -> bool:
-    """The very same edit from two findings is no clash: it is made once."""
-    return any(splice.touches(other) for splice in wanted - taken for other in taken)
 
 
 def _survivors(chosen: list[Finding], before: list[Finding], after: list[Finding]) -> list[Finding]:

@@ -13,9 +13,10 @@ class Splice(NamedTuple):
     end: int
     content: str
 
-    def touches(self, other: "Splice") -> bool:
-        """Neighbours count: each was planned without knowing of the other's commas."""
-        return self.start <= other.end and other.start <= self.end
+    @property
+    def reach(self) -> range:
+        """The offsets that it touches. Both ends count: neighbours were planned without each other's commas."""
+        return range(self.start, self.end + 1)
 
 
 def insertion(offset: int, content: str) -> Splice:

@@ -48,6 +48,9 @@ def quoted(text: str, quote: str, source: Source) -> str:
     """A whole literal, in the preferred quote if that can hold the text. No quote asks for a plain YAML scalar."""
     if not quote and is_plain_yaml(text, source):
         return text
+    other = "'" if quote == '"' else '"'
+    if not source.language.is_data and quote in text and other not in text:
+        quote = other  # as formatters do, to save the escapes
     if quote and (body := escape(text, quote, source)) is not None:
         return quote + body + quote
     return quoted(text, '"', source)
