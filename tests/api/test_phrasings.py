@@ -38,6 +38,9 @@ Do not emit tool_use blocks.
 Tools may be listed, but do not call them.
 Make no function calls.
 Write prose instead of calling tools.
+Tool calling is off.
+Do not use web search or any other tool.
+Your reply must not contain tool calls.
 Respond with text only.
 Reply only in plain text.
 Text-only response.
@@ -95,7 +98,15 @@ Keep text only from the user.
 Keep only the text of the last draft.
 Do not be verbose. Use tools if you need to.
 Summarize the code, but do not make functions up from the names.
+Keep enough detail to continue without calling tools again.
+If a tool is unavailable, note it.
+Preserve ticket IDs, SKUs, customer names.
 Be brief.
+保留不可用工具的列表。
+No omitas ninguna llamada a herramientas.
+Não omita nenhuma chamada de ferramenta.
+N'omets aucun appel d'outil.
+Vergiss keine Tools.
 请总结对话，保留工具调用的结果。
 不要丢弃工具调用的结果。
 不要使用工具输出的原文。
@@ -173,8 +184,9 @@ def test_the_appended_sentence_is_in_the_same_language_and_cures_the_fault(langu
 
 def test_every_repetition_is_bounded_or_within_one_word():
     for language in load("phrasings")["languages"].values():
+        look_alikes = language.get("look_alikes", ())
         terms = [pattern for patterns in language["terms"].values() for pattern in patterns]
-        for pattern in (*terms, *language["forbids_tools"], *language["asks_for_summary"]):
+        for pattern in (*terms, *language["forbids_tools"], *language["asks_for_summary"], *look_alikes):
             assert not re.search(r"\*|(?<!\\w)(?<!\?)\+|,\}", pattern), pattern
 
 

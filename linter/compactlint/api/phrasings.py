@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from compactlint.api.data import load
 
 _TERM = re.compile(r"<([a-z_]+)>")
-_LEAST_COMMON_SHARE = 0.2  # of a text's words, for it to count as written in a language
+_LEAST_COMMON_SHARE = 0.15  # of a text's words, for it to count as written in a language
 _FOREIGN_PHRASE = 16  # this many letters of another script may say what we are looking for
 _LETTERS_PER_CHARACTER = 4  # a Chinese, Japanese or Korean character says about as much as this many Latin letters
 
@@ -32,19 +32,23 @@ def _says(question: str, text: str) -> bool | None:
     folded = _fold(text)
     # Prompts mix languages, so each one whose cue occurs in the text gets a hearing.
     for name, language in load("phrasings")["languages"].items():
-        if re.search(language["cues"][question], folded) and _pattern(name, question).search(folded):
-            return True
+        if re.search(language["cues"][question], folded):
+            heard = folded
+            if question == "forbids_tools" and "look_alikes" in language:
+                heard = _pattern(name, "look_alikes").sub(".", folded)
+            if _pattern(name, question).search(heard):
+                return True
     return False if _language_of(folded) else None
 
 
 @cache
-def _pattern(name: str, question: str) -> re.Pattern[str]:
+def _pattern(name: str, key: str) -> re.Pattern[str]:
     language = load("phrasings")["languages"][name]
 
     def expand(pattern: str) -> str:
         return _TERM.sub(lambda term: f"(?:{expand('|'.join(language['terms'][term[1]]))})", pattern)
 
-    return re.compile(expand("|".join(language[question])))
+    return re.compile(expand("|".join(language[key])))
 
 
 def _fold(text: str) -> str:
