@@ -153,3 +153,7 @@ def test_documents_before_a_damaged_one_survive():
 )
 def test_templates(text, expected):
     assert is_templated(read("a.yaml", text)) is expected
+
+
+def test_a_tab_in_yaml_is_named():
+    assert [damage.reason for damage in lower("a.yaml", "a:\n\tb: 1").damage] == ["not valid YAML: indented with a tab"]

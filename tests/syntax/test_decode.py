@@ -82,3 +82,7 @@ def test_a_damaged_cell_damages_only_itself(broken):
 
 def test_a_notebook_without_code_is_empty():
     assert read("a.ipynb", notebook()).text == ""
+
+
+def test_a_zero_byte_in_a_string_does_not_make_a_script_binary():
+    assert show(lower("a.js", "f('\0')" + "\n" * 100)) == "Call(f ['\\x00'])"

@@ -148,6 +148,8 @@ def test_many_adjacent_strings_are_one_constant():
     [
         ("a = 1\nb = = 2\nc = 3", "Assign(a 1); Assign(b Opaque()); Assign(c 3)", 2, "invalid syntax"),
         ("a\nf(1,\n  2\nb\nc()", "a; Opaque(); b; Call(c)", 2, "`(` is never closed"),
+        ("\n  a\nb", "a; b", 2, "unexpected indentation"),
+        ("class A:\n    a\n  b", "Assign(A Class(A [a, b]))", 3, "unexpected indentation"),
         ("a\nb 'c\nd", "a; Opaque(); d", 2, "invalid syntax"),
         ("def f():\n  a\n  b c\n  d\ne", "Assign(f Function(f [Return(Opaque())])); e", 3, "invalid syntax"),
         ("class A(:\n  pass\nb", "Assign(A Class(A [Opaque()])); b", 1, "`(` is never closed"),

@@ -4,6 +4,7 @@ from compactlint.syntax import ir
 from syntax.trees import lower, show, texts, walk
 
 LOWERED = [
+    ("raw`C:\\users`", "Opaque([raw, 'C:users'])"),
     (
         "x = [-1_000, 0x10, 1e5, 1.5, 2n, null, undefined]",
         "Assign(x Sequence([-1000, 16, 100000, 1.5, 2, None, undefined]) OUTER)",
@@ -82,7 +83,7 @@ LOWERED = [
         "namespace A.B { export const c = 1 }",
         "Assign(A Mapping([Pair('B' Call(Function([Assign(c 1 BLOCK), Return(Mapping([Pair('c' c)]))])))]))",
     ),
-    ('x = f<typeof import("./m")>()', "Assign(x Call(f) OUTER)"),
+    ('x = f<typeof import("node:m")>()', "Assign(x Call(f) OUTER)"),
     (
         'const a = require("m"); module.exports.b = function () {}',
         "Assign(a Call(require ['m']) BLOCK); Assign(Attribute(Attribute(module exports) b) Function(b) OUTER)",

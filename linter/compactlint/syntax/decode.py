@@ -7,7 +7,7 @@ import tokenize
 from compactlint.syntax.limits import MAX_FILE_BYTES
 from compactlint.syntax.source import Language, Source, UnreadableError, language_of
 
-_BINARY_PROBE = 8000  # as far as git looks for a zero byte
+_ZERO_BYTES_IN_TEXT = 0.01  # a script may hold a few, as separators in its strings
 
 
 def decode(path: str, data: bytes) -> Source:
@@ -17,7 +17,7 @@ def decode(path: str, data: bytes) -> Source:
         raise UnreadableError("not a kind of file that compactlint reads")
     if len(data) > MAX_FILE_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-    if b"\0" in data[:_BINARY_PROBE]:
+    if data.count(0) > len(data) * _ZERO_BYTES_IN_TEXT:
         raise UnreadableError("a binary file, or UTF-16 text; save it as UTF-8")
     encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
     try:

@@ -370,7 +370,8 @@ def children(node: Node) -> Iterator[Node]:
     elif isinstance(node, Class):
         yield from (*node.parts.decorators, *node.parts.bases, *node.parts.body)
     else:
-        for name in node.__match_args__[1:]:  # the fields after `span`
+        names: tuple[str, ...] = node.__match_args__
+        for name in names[1:]:  # the fields after `span`
             child = getattr(node, name)
             if isinstance(child, Node):
                 yield child

@@ -35,7 +35,9 @@ def _events(source: Source) -> Iterator[Any]:
             check_depth(depth)
             yield event
     except yaml.MarkedYAMLError as error:
-        raise InvalidDataError(error.problem_mark.index if error.problem_mark else 0, str(error.problem)) from error
+        offset = error.problem_mark.index if error.problem_mark else 0
+        is_tab = source.text.startswith("\t", offset)
+        raise InvalidDataError(offset, "indented with a tab" if is_tab else str(error.problem)) from error
     except yaml.YAMLError as error:
         character = _UNPRINTABLE.search(source.text)
         raise InvalidDataError(character.start() if character else 0, "a control character") from error

@@ -20,18 +20,25 @@ _ASSIGNED_NAME = re.compile(r"(\w+)[ \t]*(?::[^=\r\n]+)?=")
 @stack_room()
 def lower(source: Source) -> ir.Module:
     file = File(source)
-    cells = (outline.logical_lines(source.text, start, end) for start, end in outline.regions(source))
-    return ir.Module(source, tuple(node for lines in cells for node in _block(file, lines)), file.damage)
+    body: list[ir.Node] = []
+    for start, end in outline.regions(source):
+        # IPython takes a cell that is indented as a whole.
+        body += _block(file, outline.logical_lines(source.text, start, end), may_be_indented=bool(source.cells))
+    return ir.Module(source, tuple(body), file.damage)
 
 
 def _span(file: File, lines: list[Line]) -> Span:
     return Span(file.source, lines[0].code, lines[-1].end)
 
 
-def _block(file: File, lines: list[Line]) -> ir.Body:
+def _block(file: File, lines: list[Line], *, may_be_indented: bool = True) -> ir.Body:
     body: list[ir.Node] = []
     run: list[list[Line]] = []  # the statements since the last definition
-    for statement in outline.statements(file.source.text, lines):
+    statements = outline.statements(file.source.text, lines)
+    indent = lines[0].indent if lines and may_be_indented else 0
+    if stray := next((statement[0] for statement in statements if statement[0].indent != indent), None):
+        file.damage.append(ir.Damage(_span(file, [stray]), "unexpected indentation"))
+    for statement in statements:
         if definition := outline.definition(file.source, statement):
             body += [*_statements(file, run), _define(file, definition, _span(file, statement))]
             run = []

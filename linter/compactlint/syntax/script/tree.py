@@ -13,7 +13,8 @@ from compactlint.syntax.source import Language, Source, Span
 
 _Change: TypeAlias = tuple[int, int, bytes]  # a range, and what to write over it
 
-_IMPORTED_TYPE = re.compile(rb"""(?<=typeof )import\(["'][\w@./~-]+["']\)|import\(["'][\w@./~-]+["']\)(?=\.[A-Z])""")
+_IMPORTED_TYPE = re.compile(rb"""(?<=typeof )import\(["'][^"'\s]+["']\)|import\(["'][^"'\s]+["']\)(?=\.[A-Z])""")
+_RAW_ESCAPE = re.compile(rb"(?<=\\)(?:u(?!\{|[0-9a-fA-F]{4})|x(?![0-9a-fA-F]{2}))")  # valid in a tagged template
 _EXPORT_ALL_TYPES = re.compile(rb"(?<=export )type(?= \*)")
 _END_OF_TYPE_ARGUMENTS = re.compile(rb">(?<!=>)\(")
 _OPERATIONS = frozenset({"await_expression", "unary_expression", "binary_expression"})
@@ -38,7 +39,7 @@ def parse_tree(source: Source) -> Node:
     root = parser.parse(data).root_node
     mends: list[Callable[[Node, bytes], Iterator[_Change]]] = [_misread_type_arguments]
     if root.has_error:
-        mends[:0] = [_unknown_type_syntax, partial(_ampersands_in_jsx, parser)]
+        mends[:0] = [_unknown_syntax, partial(_ampersands_in_jsx, parser)]
     for mend in mends:
         if changes := list(mend(root, data)):
             mended = bytearray(data)
@@ -57,8 +58,10 @@ def _misread_type_arguments(root: Node, data: bytes) -> Iterator[_Change]:
             yield node.start_byte, node.end_byte, b""
 
 
-def _unknown_type_syntax(root: Node, data: bytes) -> Iterator[_Change]:
+def _unknown_syntax(root: Node, data: bytes) -> Iterator[_Change]:
     for match in _IMPORTED_TYPE.finditer(data):
+        yield *match.span(), b"_"
+    for match in _RAW_ESCAPE.finditer(data):
         yield *match.span(), b"_"
     for match in _EXPORT_ALL_TYPES.finditer(data):
         yield *match.span(), b""
