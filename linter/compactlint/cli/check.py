@@ -14,7 +14,7 @@ from compactlint.findings.outcome import Notice
 from compactlint.project.configuration import Overrides
 from compactlint.project.paths import absolute
 from compactlint.reports.render import FORMATS, write_report
-from compactlint.reports.text import plain
+from compactlint.reports.text import counted, plain
 
 
 @click.command()
@@ -87,6 +87,7 @@ def _report(target: Target, overrides: Overrides, format_name: str, *, fix: bool
     if returns_text:
         with output() as stream:
             stream.buffer.write(overlays[next(iter(stdin))])
+    report_notices("error", result.outcome.summary.errors)
     with output(target.output_file, standard=sys.stderr if returns_text else None) as stream:
         write_report(format_name, result.outcome, target.view(stream, linter, overlays, unsafe_fixes=unsafe), stream)
     report_notices("warning", refused)
@@ -107,6 +108,7 @@ def _show_diff(target: Target, overrides: Overrides, *, unsafe: bool) -> Result:
             stream.writelines(plain(line.expandtabs()) + "\n" for line in patch.splitlines())
         else:
             stream.buffer.write(patch.encode("utf-8", "surrogateescape"))
+    report_notices("error", result.outcome.summary.errors)
     report_notices("warning", settled.refused)
     more = 0 if unsafe else sum(bool(finding.fix and not finding.fix.is_safe) for finding in settled.remaining)
     hint = f"; --unsafe-fixes would fix {more} more" if more else ""
@@ -118,13 +120,11 @@ def _write_baselines(target: Target, overrides: Overrides) -> None:
     with target.linter(overrides, {}) as linter:
         written, errors = linter.write_baselines()
     for path, count in written.items():
-        tell(f"Recorded {count} finding{'s' * (count != 1)} in {shown(path)}.")
+        tell(f"Recorded {counted(count, 'finding')} in {shown(path)}.")
     report_notices("error", errors)
     if errors:
         sys.exit(EXIT_ERROR)
 
 
 def _exit_for(result: Result) -> NoReturn:
-    errors = result.outcome.summary.errors
-    report_notices("error", errors)
-    sys.exit(EXIT_ERROR if errors else EXIT_FINDINGS if result.fails else 0)
+    sys.exit(EXIT_ERROR if result.outcome.summary.errors else EXIT_FINDINGS if result.fails else 0)

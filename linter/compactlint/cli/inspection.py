@@ -22,7 +22,7 @@ def inspect(format_name: Literal["full", "json"], **options: Any) -> None:
     stdin = target.read_stdin()
     with target.linter(Overrides(), stdin) as linter:
         outcome, requests, _ = linter.check(stdin)
-    settings = linter.settings_for(requests[0].location.path if requests else linter.repository)
+    settings = linter.settings_for(requests[0].location.path if requests else linter.root)
     with output(target.output_file) as stream:
         write_inspection(format_name, requests, settings, target.view(stream, linter, stdin), stream)
     # What was not looked at belongs to the answer, and would otherwise pass for "no request here".

@@ -12,7 +12,7 @@ from compactlint.project.configuration import ALL_RULES
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class RuleName(click.ParamType):
+class RuleName(click.types.StringParamType):
     name = "rule"
     others: tuple[str, ...] = ()
 

@@ -63,4 +63,4 @@ class Target(NamedTuple):
         self, stream: TextIO, linter: Linter, overlays: Mapping[str, bytes], *, unsafe_fixes: bool = False
     ) -> View:
         source = cache(partial(source_of, overlays=overlays))
-        return view_for(stream, self.color, linter.repository, source, unsafe_fixes=unsafe_fixes)
+        return view_for(stream, self.color, linter.root, source, unsafe_fixes=unsafe_fixes)

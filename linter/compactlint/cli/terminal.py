@@ -10,7 +10,7 @@ from typing import IO, Any, TextIO
 import click
 
 from compactlint.findings.outcome import Notice
-from compactlint.project.paths import absolute, as_prefix
+from compactlint.project.paths import absolute, relative
 from compactlint.project.reading import cause_of
 from compactlint.reports.text import plain
 from compactlint.reports.view import View
@@ -44,7 +44,7 @@ def report_notices(label: str, notices: Iterable[Notice]) -> None:
 
 
 def shown(path: str) -> str:
-    return path.removeprefix(as_prefix(working_directory()))
+    return relative(path, working_directory())
 
 
 def working_directory() -> str:

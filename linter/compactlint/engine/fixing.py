@@ -11,6 +11,7 @@ from compactlint.findings.outcome import Notice
 from compactlint.fixes.change import Change
 from compactlint.fixes.settle import Settled, settle
 from compactlint.fixes.write import WriteError, write_change
+from compactlint.project.reading import read_bytes
 
 
 class Fixed(NamedTuple):
@@ -27,7 +28,13 @@ def plan_fixes(linter: Linter, overlays: Mapping[str, bytes], *, unsafe: bool) -
         return linter.check({**overlays, **changed}).outcome.findings
 
     source_at = cache(partial(source_of, overlays=overlays))
-    return settle(check, source_at, linter.is_reported, unsafe=unsafe)
+    return settle(
+        check,
+        source_at,
+        linter.is_reported,
+        unsafe=unsafe,
+        read_bytes=lambda path: overlays.get(path) or read_bytes(path),
+    )
 
 
 def apply_fixes(linter: Linter, overlays: Mapping[str, bytes], *, unsafe: bool) -> Fixed:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from compactlint.engine.baselines import BaselineUse, baselines_of
+from compactlint.engine.baselines import baselines_of
 from compactlint.engine.project_checker import ProjectChecker, ProjectResult
 from compactlint.engine.reviewer import OnProgress
 from compactlint.engine.triage import reading_order
@@ -14,10 +14,11 @@ from compactlint.findings.finding import Finding
 from compactlint.findings.outcome import Notice, Outcome, Summary
 from compactlint.project.cache import Cache
 from compactlint.project.configuration import Overrides, load_settings
-from compactlint.project.paths import Scope, absolute, as_prefix, is_within, lineage
+from compactlint.project.discovery import next_root
+from compactlint.project.paths import Scope, absolute, is_within, lineage
 from compactlint.project.reading import cause_of, read_bytes
 from compactlint.project.root import find_root
-from compactlint.project.settings import Settings, SettingsError
+from compactlint.project.settings import Settings
 from compactlint.syntax.source import Source, UnreadableError, language_of
 
 if TYPE_CHECKING:
@@ -77,28 +78,19 @@ class Linter:
     def check(self, overlays: Mapping[str, bytes] | None = None) -> Result:
         """Overlays stand in for files' bytes. Raises SettingsError for a baseline that cannot be read."""
         results = {root: project.check(overlays or {}) for root, project in self._projects.items()}
-        baselined, stale = 0, []
         for use in baselines_of(self._projects.values()):
-            if use.is_chosen or os.path.exists(use.path):
-                count, notices = self._apply_baseline(use, [results[project.root] for project in use.projects])
-                baselined += count
-                stale += notices
-        return self._combine(list(results.values()), baselined, stale)
+            use.apply(results, self._scope)
+        return self._combine(list(results.values()))
 
     def write_baselines(self) -> tuple[dict[str, int], tuple[Notice, ...]]:
-        """Record the findings in scope. Returns how many each file holds, and the errors, with which none is written."""
-        from compactlint.findings.baseline import write_baseline
-
+        """Record the findings in scope, unless there are errors. Returns each file's count, and the errors."""
         results = {root: project.check({}) for root, project in self._projects.items()}
-        errors = self._combine(list(results.values()), 0, []).outcome.summary.errors
-        written = {}
-        for use in [] if errors else baselines_of(self._projects.values()):
-            findings = [finding for project in use.projects for finding in results[project.root].findings]
-            is_named = any(path in self._scope.named for project in use.projects for path in (project.root, self._cwd))
-            if findings or is_named or use.is_chosen or os.path.exists(use.path):
-                write_baseline(use.path, findings, use.root)
-                written[use.path] = len(findings)
-        return written, errors
+        if errors := self._combine(list(results.values())).outcome.summary.errors:
+            return {}, errors
+        uses = baselines_of(self._projects.values())
+        # Of several projects, a clean one needs no file.
+        needed = [use for use in uses if len(uses) == 1 or use.is_in_force or use.findings_in(results)]
+        return {use.path: use.write(results, self._scope) for use in needed}, ()
 
     def save(self) -> None:
         """Keep what was learnt for the next run."""
@@ -106,10 +98,9 @@ class Linter:
             project.save()
 
     @property
-    def repository(self) -> str:
-        """The folder that CI reports give paths from."""
-        common = absolute(os.path.commonpath(list(self._projects))) if self._projects else self._cwd
-        return next((folder for folder in lineage(common) if os.path.lexists(as_prefix(folder) + ".git")), common)
+    def root(self) -> str:
+        """The folder that holds every project found."""
+        return absolute(os.path.commonpath(list(self._projects))) if self._projects else self._cwd
 
     def settings_for(self, path: str) -> Settings:
         return next((self._projects[root].settings for root in lineage(path) if root in self._projects), Settings())
@@ -122,34 +113,13 @@ class Linter:
         return ProjectChecker(root, self._cache, may_fork=self._may_fork, on_progress=self._on_progress)
 
     def _is_left_out(self, root: str) -> bool:
-        """Whether a run from the working directory's project would skip this one, as it does those in `fixtures/`."""
-        outer = find_root(self._cwd, self._cwd)
-        if root == outer or not is_within(root, outer):
-            return False
-        project = self._new_project(outer)
-        project.discover(load_settings(outer, self._overrides, self._cache), Scope([root]), (), force_exclude=True)
-        return not project.listing.nested_roots
+        """Whether a run from the working directory would skip this project, as it does those in `fixtures/`."""
+        outer: str | None = find_root(self._cwd, self._cwd)
+        while outer and outer != root and is_within(root, outer):
+            outer = next_root(outer, root, load_settings(outer, self._overrides, self._cache).exclude)
+        return outer is None
 
-    def _apply_baseline(self, use: BaselineUse, results: list[ProjectResult]) -> tuple[int, list[Notice]]:
-        from compactlint.findings.baseline import BaselineError, read_baseline
-
-        def was_checked(path: str) -> bool:
-            return is_complete and path in self._scope and any(is_within(path, p.root) for p in use.projects)
-
-        try:
-            baseline = read_baseline(use.path)
-        except BaselineError as error:
-            raise SettingsError(str(error)) from error
-        is_complete = all(result.is_complete for result in results)
-        rules = frozenset.intersection(*(project.settings.rules for project in use.projects))
-        findings = [finding for result in results for finding in result.findings]
-        new, count, stale = baseline.apply(findings, use.root, was_checked, rules)
-        kept = set(new)
-        for result in results:
-            result.findings = [finding for finding in result.findings if finding in kept]
-        return count, list(stale)
-
-    def _combine(self, results: list[ProjectResult], baselined: int, stale: list[Notice]) -> Result:
+    def _combine(self, results: list[ProjectResult]) -> Result:
         findings = _distinct(result.findings for result in results)
         findings.sort(key=lambda finding: (reading_order(finding.location), finding.rule))
         requests = _distinct(result.requests for result in results)
@@ -162,8 +132,8 @@ class Linter:
             cut_short=_by_path(result.cut_short for result in results),
             errors=_by_path([self._bad_paths, *(result.errors for result in results)]),
             suppressed=sum(result.suppressed for result in results),
-            baselined=baselined,
-            stale_baseline=tuple(stale),
+            baselined=sum(result.baselined for result in results),
+            stale_baseline=_by_path(result.stale_baseline for result in results),
         )
         return Result(Outcome(tuple(findings), summary), requests, any(map(self._fails, findings)))
 

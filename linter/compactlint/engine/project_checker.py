@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 @dataclass(slots=True)
 class ProjectResult:
-    """What lies in scope, before any baseline."""
+    """What lies in scope."""
 
     file_count: int
     skipped: list[Notice]
@@ -34,6 +34,8 @@ class ProjectResult:
     requests: list[RequestSummary] = field(default_factory=list)
     cut_short: list[Notice] = field(default_factory=list)
     suppressed: int = 0
+    baselined: int = 0
+    stale_baseline: list[Notice] = field(default_factory=list)
     is_complete: bool = True  # false after an internal error, when a finding that is not here may yet exist
 
 

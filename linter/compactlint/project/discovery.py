@@ -45,6 +45,13 @@ def discover(
     return walk.listing
 
 
+def next_root(root: str, target: str, exclude: Iterable[str]) -> str | None:
+    """The first nested project that a walk meets on its way to a folder; None if the way is skipped."""
+    walk = _Walk(root, Scope([target]), Patterns(exclude), ())
+    walk.descend(_Folder(root, _outer_ignores(root)), towards=target)
+    return next(iter(walk.listing.nested_roots), None)
+
+
 class _Walk:
     def __init__(self, root: str, scope: Scope, exclude: Patterns, unsaved: Iterable[str]) -> None:
         self.listing = Listing({}, {}, [], [])
@@ -69,7 +76,7 @@ class _Walk:
         elif path not in self.listing.linted:
             self._add_file(path, None if language_of(path) else skips.OTHER_LANGUAGE, is_named=True)
 
-    def descend(self, top: _Folder) -> None:
+    def descend(self, top: _Folder, towards: str | None = None) -> None:
         pending = [top]
         while pending:
             folder = pending.pop()
@@ -86,7 +93,9 @@ class _Walk:
                     if self._scope.touches(folder.path):
                         self.listing.nested_roots.append(folder.path)
                     continue
-            pending += self._visit(folder, entries)
+            pending += [
+                below for below in self._visit(folder, entries) if not towards or is_within(towards, below.path)
+            ]
 
     def _why_skip_folder(self, folder: _Folder, entries: dict[str, bool]) -> str | None:
         why = skips.why_skip_folder(os.path.basename(folder.path), entries)

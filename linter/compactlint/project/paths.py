@@ -1,11 +1,16 @@
 """Paths as the linter holds them: absolute strings with forward slashes."""
 
 import os
+import posixpath
 from collections.abc import Iterable, Iterator
 
 
 def absolute(path: str, folder: str = "") -> str:
     return os.path.abspath(os.path.join(folder, path)).replace(os.sep, "/")
+
+
+def relative(path: str, folder: str) -> str:
+    return posixpath.relpath(path, folder)
 
 
 def as_prefix(folder: str) -> str:

@@ -1,0 +1,93 @@
+"""The open documents of an editor, and their findings. Nothing here knows the protocol."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from compactlint.engine.linter import Linter
+from compactlint.findings.finding import Finding
+from compactlint.project.cache import Cache
+from compactlint.project.configuration import Overrides
+from compactlint.project.paths import is_within
+from compactlint.project.root import find_root
+from compactlint.project.settings import SettingsError
+from compactlint.syntax.decode import decode
+from compactlint.syntax.source import UnreadableError, language_of
+
+
+class Status(NamedTuple):
+    findings: list[Finding]
+    problems: list[str]  # why something was not checked
+
+
+class _Project(NamedTuple):
+    root: str
+    home: str  # the workspace folder, which plays the part of the working directory
+
+
+class Session:
+    def __init__(self) -> None:
+        self.overlays: dict[str, bytes] = {}
+        self._cache = Cache()
+        self._linters: dict[_Project, Linter] = {}
+        self._bad_settings: dict[_Project, str] = {}
+        self._is_disk_known = False
+
+    def edit(self, path: str, text: str) -> None:
+        if language_of(path):
+            self._is_disk_known &= path in self.overlays
+            self.overlays[path] = _as_saved(path, text)
+
+    def close(self, path: str) -> None:
+        self.overlays.pop(path, None)
+        self.forget_disk()
+
+    def forget_disk(self) -> None:
+        """Have the next check look at the settings and the files again. While the user only types, it does not."""
+        self._is_disk_known = False
+
+    def check(self, workspace_folders: Sequence[str]) -> Status:
+        is_fresh = not self._is_disk_known
+        if is_fresh:
+            self._discover(workspace_folders)
+            self._is_disk_known = True
+        status = Status([], list(self._bad_settings.values()))
+        for key, linter in self._linters.items():
+            if key in self._bad_settings:
+                continue
+            try:
+                outcome = linter.check(dict(self.overlays)).outcome
+            except SettingsError as error:
+                status.problems.append(str(error))
+                continue
+            status.findings.extend(outcome.findings)
+            status.problems.extend(f"{notice.path}: {notice.message}" for notice in outcome.summary.errors)
+            if is_fresh:
+                linter.save()
+        return status
+
+    def _discover(self, workspace_folders: Sequence[str]) -> None:
+        """Each project has a linter of its own, so that bad settings in one leave the others working."""
+        groups = defaultdict(list)
+        for path in self.overlays:
+            holders = [folder for folder in workspace_folders if is_within(path, folder)]
+            home = max(holders, key=len, default=os.path.dirname(path))
+            root = find_root(path, home)
+            groups[_Project(root, home if holders else root)].append(path)
+        earlier, self._linters, self._bad_settings = self._linters, {}, {}
+        for key, paths in groups.items():
+            linter = self._linters[key] = earlier.get(key) or Linter(key.home, Overrides(), self._cache)
+            try:
+                linter.discover(paths, self.overlays.keys(), force_exclude=True)
+            except SettingsError as error:
+                self._bad_settings[key] = str(error)
+
+
+def _as_saved(path: str, text: str) -> bytes:
+    """The bytes that saving would write: UTF-8, unless the text has a coding line."""
+    encoding = "utf-8"
+    with suppress(UnreadableError):
+        encoding = decode(path, text.encode("ascii", "replace")).encoding
+    return text.encode(encoding, "replace")

@@ -1,0 +1,155 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from compactlint import __version__
+from compactlint.engine import jobs, workers
+from compactlint.findings.registry import rule_names
+from compactlint.reports.render import FORMATS
+from project.samples import CLEARING, FAULTY, SOUND, SPREAD_OUT, WRONG_BETA
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_the_format_never_changes_the_exit_status(checkout, format_name):
+    checkout.write({"bad.py": FAULTY, "good.py": SOUND})
+    statuses = [checkout.run("--format", format_name, name).exit_code for name in ("good.py", "bad.py", "absent.py")]
+    assert statuses == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("level", "status"), [("advice", 1), ("warning", 1), ("error", 0), ("never", 0)])
+def test_fail_on(checkout, level, status):
+    checkout.write({"a.py": FAULTY})
+    assert checkout.run("check", "--fail-on", level).exit_code == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.py"], "absent.py: no such file"),
+        (["notes.txt"], "notes.txt: not a kind of file"),
+        (["--select", "sintax-error"], "did you mean `syntax-error`?"),
+        (["explain", "sintax-error"], "did you mean `syntax-error`?"),
+        (["--formt", "json"], "--format"),
+        (["-", "a.py"], "stdin cannot be checked together"),
+        (["--baseline", "absent.json"], "cannot read the baseline"),
+        (["--write-baseline", "--fix"], "--write-baseline cannot be used"),
+        (["--write-baseline", "--baseline", "a.py/b.json"], "cannot write the baseline"),
+        (["--output-file", "a.py/report"], "cannot write to a.py/report"),
+        (["\x1b[2J.py"], "\\x1b[2J.py"),
+    ],
+)
+def test_bad_input_gets_one_line(checkout, arguments, message):
+    checkout.write({"a.py": "", "notes.txt": ""})
+    result = checkout.run(*arguments)
+    (line,) = result.stderr.splitlines()
+    assert result.exit_code == 2
+    assert message in line
+
+
+def test_a_missing_path_does_not_stop_the_others(checkout):
+    checkout.write({"a.py": FAULTY})
+    assert checkout.findings("absent.py", "a.py") == [("a.py", CLEARING)]
+
+
+def test_a_hook_handed_one_file_agrees_with_a_full_run(checkout):
+    checkout.write({**SPREAD_OUT, "edit.py": FAULTY, "quiet.py": "", "tests/test_a.py": FAULTY})
+    everything = checkout.report("--no-cache")["findings"]
+    for name in ("limits.py", "agent.py", "edit.py", "quiet.py", "tests/test_a.py"):
+        there = [found for found in everything if name in [place["path"] for place in (found, *found["related"])]]
+        assert checkout.report("--no-cache", "--force-exclude", name)["findings"] == there
+    assert [rule for _, rule in checkout.findings("limits.py")] == ["trigger-near-window"]
+
+
+def test_paths_are_shown_from_the_working_directory(checkout, monkeypatch):
+    checkout.write({"a/x.py": FAULTY, "b/y.py": FAULTY})
+    monkeypatch.chdir("a")
+    assert checkout.findings() == [("x.py", CLEARING)]
+    assert checkout.findings("../b") == [("../b/y.py", CLEARING)]
+
+
+def test_stdin_is_judged_in_its_project(checkout):
+    checkout.write(SPREAD_OUT)
+    assert checkout.findings("--stdin-filename", "limits.py", stdin='MODEL = "small-window"\nTRIGGER = 90_000') == []
+    assert len(checkout.findings("--stdin-filename", "limits.py", "-", stdin=SPREAD_OUT["limits.py"])) == 1
+
+
+def test_stdin_needs_no_file(checkout):
+    assert checkout.findings("-", stdin=FAULTY) == [("<stdin>.py", CLEARING)]
+    assert checkout.findings("--stdin-filename", "new/a.py", stdin=FAULTY) == [("new/a.py", CLEARING)]
+    assert checkout.findings("--stdin-filename", "tests/a.py", "--force-exclude", stdin=FAULTY) == []
+
+
+def test_output_file(checkout):
+    checkout.write({"a.py": FAULTY})
+    result = checkout.run("--format", "json", "--output-file", "reports/lint.txt")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert json.loads(checkout.read("reports/lint.txt"))["findings"][0]["rule"] == CLEARING
+
+
+def test_fix_applies_safe_fixes_in_the_named_paths(checkout):
+    checkout.write({"a.py": WRONG_BETA, "b.py": WRONG_BETA, "c.py": FAULTY})
+    report = checkout.report("--fix", "a.py", "c.py")
+    assert [finding["rule"] for finding in report["summary"]["fixed"]] == ["beta-header-mismatch"]
+    assert checkout.findings() == [("b.py", "beta-header-mismatch"), ("c.py", CLEARING)]
+    assert checkout.run("--fix", "--unsafe-fixes").exit_code == 0
+    assert checkout.findings() == []
+
+
+def test_diff_changes_nothing(checkout):
+    checkout.write({"a.py": WRONG_BETA})
+    result = checkout.run("--diff")
+    assert '+    betas=["context-management-2025-06-27"],' in result.stdout.splitlines()
+    assert (result.exit_code, checkout.read("a.py")) == (1, WRONG_BETA)
+
+
+@pytest.mark.parametrize("text", [WRONG_BETA, "\ufeff" + WRONG_BETA.replace("\n", "\r\n"), "x = (", ""])
+def test_fixing_stdin_prints_the_text_and_leaves_the_file(checkout, text):
+    checkout.write({"a.py": FAULTY})
+    result = checkout.run("--fix", "--stdin-filename", "a.py", stdin=text.encode())
+    assert result.stdout_bytes == text.replace("06-72", "06-27").encode()
+    assert checkout.read("a.py") == FAULTY
+
+
+@pytest.mark.parametrize("count", [2, 12], ids=["in-process", "forked"])
+def test_an_internal_error_names_its_file_and_spares_the_rest(checkout, monkeypatch, count):
+    examine = jobs.examine
+    monkeypatch.setattr(workers, "worker_count", lambda: 2)
+    monkeypatch.setattr(jobs, "examine", lambda path, *rest: 1 / 0 if path.endswith("/1.py") else examine(path, *rest))
+    checkout.write({f"{number}.py": FAULTY for number in range(count)})
+    result = checkout.run("--format", "json")
+    assert result.exit_code == 2
+    assert result.stderr.startswith("error: 1.py: internal error")
+    assert len(json.loads(result.stdout)["findings"]) == count - 1
+    assert checkout.run("--write-baseline").exit_code == 2
+    assert not Path("compactlint-baseline.json").exists()
+
+
+def test_a_dying_worker_costs_one_file():
+    results = dict(workers.run_jobs(lambda path: os._exit(1) if path == "c" else path.upper(), "abcdef", workers=2))
+    assert isinstance(results.pop("c"), workers.JobFailure)
+    assert list(results.values()) == list("ABDEF")
+
+
+def test_jobs_can_recurse_deeply_through_c():
+    def descend(depth):
+        return depth and sum(map(descend, [depth - 1])) + 1
+
+    assert dict(workers.run_jobs(lambda path: descend(4000), ["a"], workers=1)) == {"a": 4000}
+
+
+def test_inspect(checkout):
+    checkout.write({**SPREAD_OUT, "broken.py": FAULTY[:-2]})
+    result = checkout.run("inspect", "--format", "json")
+    (request,) = json.loads(result.stdout)["requests"]
+    assert (result.exit_code, request["path"], request["models"]) == (0, "agent.py", ["small-window"])
+    assert result.stderr.startswith("skipped: broken.py")
+    assert "compact_20260112" in checkout.run("inspect", "limits.py").stdout
+
+
+def test_explain_and_version(checkout):
+    listing = checkout.run("explain").stdout
+    assert all(name in listing for name in rule_names())
+    assert "Why it matters" in checkout.run("explain", "syntax-error").stdout
+    assert checkout.run("--version").stdout == f"compactlint {__version__}\n"

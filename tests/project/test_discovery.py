@@ -1,0 +1,159 @@
+import os
+
+import pytest
+
+from compactlint.project import discovery, reading
+from compactlint.project.paths import Scope
+from compactlint.project.root import find_root
+from project.samples import CLEARING, FAULTY, FAULTY_EDIT
+
+
+def linted(root, *named, exclude=(), force_exclude=False):
+    scope = Scope([str(root / name) for name in named or ["."]])
+    listing = discovery.discover(str(root), scope, exclude, force_exclude=force_exclude)
+    return sorted(os.path.relpath(path, root) for path in listing.linted)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("tests/a.py", "src/test/a.ts", "src/__tests__/a.ts", "fixtures/a.json", "x/cassettes/a.yaml"),
+        *("test_a.py", "a_test.py", "conftest.py", "a.test.ts", "a.spec.js"),
+        *("node_modules/a/a.js", ".venv/a.py", "dist/a.js", "build/lib/a.py"),
+        *("a.min.js", "a.d.ts", "package-lock.json"),
+    ],
+)
+def test_skipped_unless_named(checkout, name):
+    checkout.write({name: ""})
+    assert linted(checkout.root) == []
+    assert linted(checkout.root, name) == [name]
+    assert linted(checkout.root, name, force_exclude=True) == []
+
+
+def test_look_alikes_are_linted(checkout):
+    files = ["build/__init__.py", "contest.py", "latest/a.py", "spec.ts", "testing.py"]
+    checkout.write(dict.fromkeys(files, ""))
+    assert linted(checkout.root) == files
+
+
+def test_skips_are_judged_from_the_root(checkout):
+    checkout.write({"build/tests/app/a.py": ""})
+    assert linted(checkout.root / "build/tests/app") == ["a.py"]
+
+
+def test_an_environment_is_known_by_its_contents(checkout):
+    checkout.write({"py311/pyvenv.cfg": "", "py311/bin/a.py": "", "env/a.py": ""})
+    assert linted(checkout.root) == ["env/a.py"]
+
+
+def test_a_named_test_folder_is_checked_whole(checkout):
+    checkout.write({"tests/test_a.py": "", "tests/node_modules/a.js": ""})
+    assert linted(checkout.root, "tests") == ["tests/test_a.py"]
+
+
+def test_nested_gitignores(checkout):
+    checkout.write({".gitignore": "\ufeff*.json\r\ngen/\r\n", "a/.gitignore": "!keep.json\n/b.py\n"})
+    checkout.write({".git/info/exclude": "mine.py"})
+    checkout.write(dict.fromkeys(["x.json", "a/keep.json", "a/b.py", "a/c/b.py", "a/gen/d.py", "mine.py"], ""))
+    assert linted(checkout.root) == ["a/c/b.py", "a/keep.json"]
+    assert linted(checkout.root / "a") == ["c/b.py", "keep.json"]
+
+
+def test_excludes_leave_out_and_bring_back(checkout):
+    checkout.write(dict.fromkeys(["legacy/a.py", "src/legacy/a.py", "src/build/a.ts"], ""))
+    assert linted(checkout.root, exclude=["/legacy", "!src/build"]) == ["src/build/a.ts", "src/legacy/a.py"]
+
+
+def test_links_neither_loop_nor_repeat(checkout, tmp_path):
+    checkout.write({"a/real.py": ""})
+    (tmp_path / "outside.py").touch()
+    links = {
+        "a/up": "..",
+        "self.py": "self.py",
+        "gone.py": "nowhere",
+        "alias.py": "a/real.py",
+        "in.py": "../outside.py",
+    }
+    for name, target in links.items():
+        (checkout.root / name).symlink_to(target)
+    assert linted(checkout.root) == ["a/real.py", "in.py"]
+
+
+def test_roots(checkout, tmp_path):
+    checkout.write(
+        {"a/pyproject.toml": "[project]", "b/pyproject.toml": "[tool.compactlint]", "c/compactlint.toml": ""}
+    )
+    root = str(checkout.root)
+    assert [find_root(f"{root}/{name}/x.py", root) for name in "abc"] == [root, f"{root}/b", f"{root}/c"]
+    assert find_root(f"{tmp_path}/loose/x.py", str(tmp_path)) == str(tmp_path)
+    assert find_root(f"{tmp_path}/loose/x.py", root) == f"{tmp_path}/loose"
+
+
+def test_a_nested_project_has_its_own_settings(checkout):
+    checkout.write({"a.py": FAULTY, "sub/a.py": FAULTY, "sub/compactlint.toml": f'ignore = ["{CLEARING}"]'})
+    assert checkout.findings() == checkout.findings("a.py", "sub/a.py") == [("a.py", CLEARING)]
+
+
+def test_force_exclude_holds_for_a_project_in_a_skipped_folder(checkout):
+    checkout.write({f"{folder}/demo/compactlint.toml": "" for folder in ("fixtures", "apps")})
+    checkout.write({"fixtures/demo/a.py": FAULTY, "apps/demo/a.py": FAULTY})
+    hook = checkout.findings("--force-exclude", "fixtures/demo/a.py", "apps/demo/a.py")
+    assert hook == checkout.findings() == [("apps/demo/a.py", CLEARING)]
+    assert checkout.findings("fixtures/demo") == [("fixtures/demo/a.py", CLEARING)]
+
+
+def test_skipped_files_that_mention_a_feature_are_counted(checkout):
+    checkout.write({"tests/a.py": FAULTY, "tests/b.py": "", "main.go": FAULTY, "bundle.js": f"a={FAULTY_EDIT};" * 500})
+    checkout.write({"chart.yaml": "{{- if .Values.on }}\nedits:\n  - type: compact_20260112\n{{- end }}\n"})
+    report = checkout.report()
+    assert report["findings"] == []
+    skipped = [notice["path"] for notice in report["summary"]["skipped"]]
+    assert skipped == ["bundle.js", "chart.yaml", "main.go", "tests/a.py"]
+
+
+def test_a_fifo_is_refused_without_waiting(checkout):
+    checkout.write({"a.py": FAULTY})
+    os.mkfifo(checkout.root / "pipe.py")
+    result = checkout.run()
+    assert (result.exit_code, result.stderr) == (2, "error: pipe.py: cannot read the file: not a regular file\n")
+    assert CLEARING in result.stdout
+
+
+def test_an_unreadable_file_fails_only_the_runs_that_cover_it(checkout, monkeypatch):
+    def guarded(path, mode):
+        if path.endswith("secret.py"):
+            raise PermissionError(13, "Permission denied")
+        return open(path, mode)
+
+    checkout.write({"a.py": "", "secret.py": ""})
+    monkeypatch.setattr(reading, "open", guarded, raising=False)  # No mode keeps root from reading.
+    assert checkout.run().stderr == "error: secret.py: cannot read the file: permission denied\n"
+    assert checkout.run("a.py").exit_code == 0
+
+
+@pytest.mark.parametrize("format_name", ["full", "concise", "json", "sarif", "github", "gitlab"])
+def test_a_name_that_is_not_utf8(checkout, format_name):
+    checkout.write({os.fsdecode(b"caf\xe9.py"): FAULTY})
+    result = checkout.run("--format", format_name)
+    assert (result.exit_code, result.stderr) == (1, "")
+    assert CLEARING in result.stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+def test_wide_text_does_not_pass_as_clean(checkout, encoding):
+    checkout.write({"a.py": FAULTY.encode(encoding)})
+    assert checkout.findings() == [("a.py", "syntax-error")]
+
+
+def test_a_binary_file_does_not_pass_as_clean(checkout):
+    checkout.write({"video.ts": bytes(range(256))})
+    assert checkout.report()["summary"]["skipped"] == [{"path": "video.ts", "message": "binary"}]
+    assert checkout.run("video.ts").exit_code == 2
+
+
+def test_a_file_past_the_size_limit_is_searched_and_refused(checkout, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 100)
+    checkout.write({"big.py": "\n" * 100 + FAULTY, "quiet.py": "\n" * 200})
+    (finding,) = checkout.report()["findings"]
+    assert (finding["path"], finding["rule"]) == ("big.py", "syntax-error")
+    assert "larger than the limit" in finding["message"]

@@ -1,0 +1,126 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft7Validator
+
+from compactlint.findings.finding import Severity
+from compactlint.findings.registry import all_rules, rule_names
+from compactlint.project.cache import Cache
+from compactlint.project.configuration import Overrides, load_settings
+from compactlint.project.settings import ADVICE_RULES, CustomModel, Settings, default_rules
+from compactlint.project.validation import problem_with, settings_schema
+from project.samples import CLEARING, FAULTY, SPREAD_OUT
+
+SYNTAX, UNUSED = "syntax-error", "unused-suppression"
+
+
+def load(checkout, text, **overrides):
+    checkout.write({"compactlint.toml": text})
+    return load_settings(str(checkout.root), Overrides(**overrides), Cache())
+
+
+def test_the_list_of_advice_rules_is_current():
+    assert {rule.name for rule in all_rules() if rule.severity is Severity.ADVICE} == ADVICE_RULES
+
+
+def test_an_empty_file_gives_the_defaults(checkout):
+    assert load(checkout, "") == Settings()
+
+
+def test_the_documented_settings_are_the_schemas():
+    page = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
+    example = tomllib.loads(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[0])
+    Draft7Validator.check_schema(settings_schema())
+    assert problem_with(example, ()) is None
+    assert set(re.findall(r"^\| `([\w-]+)` \|", page, re.MULTILINE)) == set(settings_schema()["properties"])
+
+
+def test_a_file_as_windows_saves_it(checkout):
+    text = '# 设置\nmax-trigger-ratio = 0.5\n[models."别名"]\ncontext-window = 1000'
+    settings = load(checkout, "\ufeff" + text.replace("\n", "\r\n"))
+    assert settings == Settings(max_trigger_ratio=0.5, models=(CustomModel("别名", None, 1000),))
+
+
+@pytest.mark.parametrize(
+    ("text", "overrides", "expected"),
+    [
+        ('select = ["all"]', {}, set(rule_names())),
+        (f'select = ["{SYNTAX}"]', {"extend_select": (UNUSED,)}, {SYNTAX, UNUSED}),
+        (f'ignore = ["{SYNTAX}"]', {}, default_rules() - {SYNTAX}),
+        (f'ignore = ["{SYNTAX}"]', {"select": (SYNTAX,)}, {SYNTAX}),
+        (f'select = ["{SYNTAX}", "{UNUSED}"]', {"ignore": (SYNTAX,)}, {UNUSED}),
+        (f'ignore = ["all"]\nextend-select = ["{SYNTAX}"]', {}, {SYNTAX}),
+    ],
+)
+def test_selection(checkout, text, overrides, expected):
+    assert load(checkout, text, **overrides).rules == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("extend_select = []", "unknown setting `extend_select`; did you mean `extend-select`?"),
+        ('ignore = ["sintax-error"]', "ignore: unknown rule `sintax-error`; did you mean `syntax-error`?"),
+        ('select = "all"', 'select: expected an array, found "all"'),
+        ('fail-on = "warn"', "fail-on: unknown value `warn`; did you mean `warning`?"),
+        ("max-trigger-ratio = 80", "max-trigger-ratio: 80 is greater than the maximum of 1"),
+        ("max-trigger-ratio = nan", "max-trigger-ratio: expected a number, found nan"),
+        ('severity.sintax-error = "error"', "severity: unknown rule `sintax-error`"),
+        ('per-path-ignores."a/*" = ["x"]', 'per-path-ignores."a/*": unknown rule `x`'),
+        ("models.m.context_window = 1", "models.m: unknown setting `context_window`; did you mean `context-window`?"),
+        (
+            'models.m.like = "claude-opsu-5"',
+            "models.m.like: unknown model `claude-opsu-5`; did you mean `claude-opus-5`?",
+        ),
+        ("[models.m]", "models.m: expected like or context-window"),
+        ("select = [", "cannot read the settings"),
+        ("a = " + "[" * 50_000, "nested too deeply"),
+        ("select = []".encode("utf-16"), "not UTF-8"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_setting_gets_one_line(checkout, text, message):
+    checkout.write({"compactlint.toml": text})
+    for _ in range(2):  # The second run has a cache.
+        result = checkout.run()
+        (line,) = result.stderr.splitlines()
+        assert (result.exit_code, result.stdout) == (2, "")
+        assert "compactlint.toml: " in line
+        assert message in line
+
+
+def test_pyproject(checkout):
+    checkout.write({"a.py": FAULTY, "pyproject.toml": f'[tool.compactlint]\nignore = ["{CLEARING}"]'})
+    assert checkout.findings() == []
+    checkout.write({"pyproject.toml": "[tool.compactlint]\nfail-on = 1"})
+    assert "pyproject.toml: tool.compactlint.fail-on: " in checkout.run().stderr
+    checkout.write({"pyproject.toml": "[tool.other"})
+    assert checkout.findings() == [("a.py", CLEARING)]
+
+
+def test_another_settings_file(checkout):
+    checkout.write({"a.py": FAULTY, "ci/lenient.toml": 'fail-on = "error"'})
+    assert checkout.run("--config", "ci/lenient.toml").exit_code == 0
+    assert checkout.run("--config", "ci/lenient.toml", "--fail-on", "warning").exit_code == 1
+    assert checkout.run("--config", "ci/absent.toml").exit_code == 2
+
+
+def test_severity_per_rule(checkout):
+    checkout.write({"a.py": FAULTY, "compactlint.toml": f'severity.{CLEARING} = "advice"'})
+    assert [finding["severity"] for finding in checkout.report()["findings"]] == ["advice"]
+    assert checkout.run().exit_code == 0
+
+
+def test_per_path_ignores(checkout):
+    checkout.write({"a.py": FAULTY, "old/x/a.py": FAULTY})
+    checkout.write({"compactlint.toml": f'[per-path-ignores]\n"./old" = ["{CLEARING}"]\n"a.py" = ["{SYNTAX}"]'})
+    assert checkout.findings() == [("a.py", CLEARING)]
+
+
+def test_the_ratio_and_own_models_reach_the_rules(checkout):
+    checkout.write(SPREAD_OUT)
+    assert [rule for _, rule in checkout.findings()] == ["trigger-near-window"]
+    checkout.write({"compactlint.toml": "max-trigger-ratio = 0.96\n" + SPREAD_OUT["compactlint.toml"]})
+    assert checkout.findings() == []
