@@ -139,3 +139,13 @@ def test_the_cache_never_changes_a_report(checkout, examined, monkeypatch, chang
         elif os.path.exists(name):
             os.replace(name, "renamed.py")
         assert checkout.report() == checkout.report("--no-cache")
+
+
+def test_old_entries_are_cleared_away_and_nothing_else_is(checkout):
+    cache.Cache().save("old", 1)
+    bystander = entries()[0].with_name("notes.txt")
+    bystander.touch()
+    for path in entries():
+        os.utime(path, (0, 0))
+    cache.Cache().save("new", 2)
+    assert (cache.Cache().load("old"), cache.Cache().load("new"), bystander.exists()) == (None, 2, True)

@@ -157,3 +157,9 @@ def test_a_file_past_the_size_limit_is_searched_and_refused(checkout, monkeypatc
     (finding,) = checkout.report()["findings"]
     assert (finding["path"], finding["rule"]) == ("big.py", "syntax-error")
     assert "larger than the limit" in finding["message"]
+
+
+def test_no_file_belongs_to_two_projects(checkout):
+    checkout.write({"fixtures/demo/compactlint.toml": "", "fixtures/demo/a.py": "", "../x/a.py": "", "../x/y/b.py": ""})
+    assert checkout.report(".", "fixtures/demo/a.py")["summary"]["files"] == 1
+    assert checkout.report("../x/a.py", "../x/y/b.py")["summary"]["files"] == 2

@@ -2,11 +2,11 @@
 
 import gc
 import io
-import os
 import sys
 
-from compactlint.cli.group import compactlint
-from compactlint.cli.terminal import EXIT_ERROR, EXIT_INTERRUPTED, complain
+EXIT_FINDINGS = 1
+EXIT_ERROR = 2
+EXIT_INTERRUPTED = 130
 
 
 def main() -> None:
@@ -16,11 +16,13 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
+        from compactlint.cli.group import compactlint  # Ctrl-C may come during the imports, too.
+
         compactlint(prog_name="compactlint")
     except KeyboardInterrupt:
-        os._exit(EXIT_INTERRUPTED)
-    except Exception as error:  # Exit status 1 would read as "findings".
-        complain(f"internal error: {type(error).__name__}: {error}")
+        sys.exit(EXIT_INTERRUPTED)
+    except Exception as error:  # A traceback's exit status, 1, would read as "findings".
+        print(f"error: internal error: {error!r}", file=sys.stderr)
         sys.exit(EXIT_ERROR)
     finally:
         gc.freeze()  # The interpreter need not collect the trees on its way out.

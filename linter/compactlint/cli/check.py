@@ -6,9 +6,10 @@ from typing import Any, NoReturn
 
 import click
 
+from compactlint.cli import EXIT_ERROR, EXIT_FINDINGS
 from compactlint.cli.options import rules_option, target_options
 from compactlint.cli.target import Target
-from compactlint.cli.terminal import EXIT_ERROR, EXIT_FINDINGS, Failure, output, report_notices, shown, tell
+from compactlint.cli.terminal import Failure, output, report_notices, shown, tell
 from compactlint.engine.linter import Result
 from compactlint.findings.outcome import Notice
 from compactlint.project.configuration import Overrides

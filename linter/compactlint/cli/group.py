@@ -6,10 +6,11 @@ import click
 from click.shell_completion import CompletionItem
 
 from compactlint import __version__
+from compactlint.cli import EXIT_INTERRUPTED
 from compactlint.cli.check import check
 from compactlint.cli.explain import explain
 from compactlint.cli.inspection import inspect
-from compactlint.cli.terminal import EXIT_INTERRUPTED, Failure
+from compactlint.cli.terminal import Failure
 from compactlint.project.settings import SettingsError
 
 _OWN_OPTIONS = ("-h", "--help", "-V", "--version")

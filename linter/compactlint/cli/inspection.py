@@ -4,9 +4,10 @@ from typing import Any, Literal
 
 import click
 
+from compactlint.cli import EXIT_ERROR
 from compactlint.cli.options import target_options
 from compactlint.cli.target import Target
-from compactlint.cli.terminal import EXIT_ERROR, output, report_notices
+from compactlint.cli.terminal import output, report_notices
 from compactlint.findings.outcome import Notice
 from compactlint.project.configuration import Overrides
 

@@ -9,16 +9,13 @@ from typing import IO, Any, TextIO
 
 import click
 
+from compactlint.cli import EXIT_ERROR
 from compactlint.findings.outcome import Notice
 from compactlint.project.paths import absolute, relative
 from compactlint.project.reading import cause_of
 from compactlint.reports.text import plain
 from compactlint.reports.view import View
 from compactlint.syntax.source import Source
-
-EXIT_FINDINGS = 1
-EXIT_ERROR = 2
-EXIT_INTERRUPTED = 130
 
 
 class Failure(click.ClickException):
@@ -27,11 +24,7 @@ class Failure(click.ClickException):
     exit_code = EXIT_ERROR
 
     def show(self, file: IO[Any] | None = None) -> None:
-        complain(self.message)
-
-
-def complain(message: str) -> None:
-    tell(f"error: {message}")
+        tell(f"error: {self.message}")
 
 
 def tell(message: str) -> None:

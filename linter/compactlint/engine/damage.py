@@ -1,7 +1,9 @@
 """Finds the mentions of a feature that lie in text which cannot be parsed."""
 
 import json
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 
 from compactlint.api.markers import mentions
@@ -15,19 +17,31 @@ _HOLDS_STATEMENTS = (ir.Function, ir.Class, ir.If, ir.Switch, ir.Case, ir.For, i
 
 
 def damaged_mentions(module: Module) -> list[Damage]:
-    if module.source.language.is_data and not module.damage:
-        return []
     # With one byte to a character, the offsets hold for the text.
-    ranges = mentions(module.source.text.encode("ascii", "replace"))
+    ranges = sorted(mentions(module.source.text.encode("ascii", "replace")))
+    if not module.source.language.is_data:
+        _load_around([start for start, _ in ranges], module)
+    if not module.damage:
+        return []
     found = (_damage_over(Span(module.source, start, end), module) for start, end in ranges)
     return [damage for damage in dict.fromkeys(found) if damage]
 
 
+def _load_around(offsets: list[int], module: Module) -> None:
+    """Damage inside a function shows only once that function is loaded."""
+    pending = list(module.body)
+    while pending:
+        node = pending.pop()
+        if bisect_left(offsets, node.span.start) < bisect_left(offsets, node.span.end):
+            pending += ir.children(node)
+
+
 def _damage_over(mention: Span, module: Module) -> Damage | None:
-    """Damage marks only where the parser gave up. It spoils the whole statement there."""
-    statement = _statement_at(mention, module)  # This loads the functions on the way, and so shows their damage.
+    """Damage marks only where the parser gave up. It spoils the lines, and the whole statement, there."""
+    statement = _statement_at(mention, module)
+    line = partial(bisect_right, module.source.line_starts)
     for damage in tuple(module.damage):
-        if damage.span.start < mention.end and mention.start < damage.span.end:
+        if line(damage.span.start) <= line(mention.end) and line(mention.start) <= line(damage.span.end):
             return damage
         if statement and statement.span.covers(damage.span) and _statement_at(damage.span, module) is statement:
             return damage

@@ -17,7 +17,7 @@ from compactlint.project.configuration import Overrides, load_settings
 from compactlint.project.discovery import next_root
 from compactlint.project.paths import Scope, absolute, is_within, lineage
 from compactlint.project.reading import cause_of, read_bytes
-from compactlint.project.root import find_root
+from compactlint.project.root import find_root, find_roots
 from compactlint.project.settings import Settings
 from compactlint.syntax.source import Source, UnreadableError, language_of
 
@@ -61,9 +61,7 @@ class Linter:
         named = self._scope.named
         if not force_exclude and not any(language_of(path) or os.path.isdir(path) for path in named):
             self._bad_paths += [Notice(path, "not a kind of file that compactlint reads") for path in named]
-        # One path stands for its folder, since a hook can name thousands.
-        by_folder = {path if os.path.isdir(path) else os.path.dirname(path): path for path in named}
-        pending = sorted({find_root(path, self._cwd) for path in by_folder.values()})
+        pending = find_roots(named, self._cwd)
         earlier, projects = self._projects, {}
         while pending:
             root = pending.pop(0)

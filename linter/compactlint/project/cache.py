@@ -3,7 +3,9 @@
 import io
 import os
 import pickle
+import re
 import sys
+import time
 from contextlib import suppress
 from functools import cached_property
 from hashlib import blake2b
@@ -17,6 +19,8 @@ from compactlint.syntax.source import UnreadableError
 
 FOLDER_VARIABLE = "COMPACTLINT_CACHE_DIR"
 _DIGEST_BYTES = 16
+_ENTRY_NAME = r"[0-9a-f]{32}\.entry(\.[0-9a-f]+)?"  # with the draft that a killed run leaves
+_LIFETIME_SECONDS = 30 * 24 * 3600
 _PARSERS = (
     "jsonschema",
     "libcst",
@@ -87,6 +91,8 @@ class Cache:
         draft = f"{path}.{os.urandom(4).hex()}"
         try:
             os.makedirs(self._folder, mode=0o700, exist_ok=True)
+            if not os.path.exists(path):
+                _remove_old_entries(self._folder)
             with open(draft, "xb") as stream:
                 stream.write(self._checksum(key, payload) + payload)
             os.replace(draft, path)
@@ -107,7 +113,15 @@ class Cache:
 
 
 def _entry_path(folder: str, key: str) -> str:
-    return os.path.join(folder, digest(os.fsencode(key)).hex())
+    return os.path.join(folder, f"{digest(os.fsencode(key)).hex()}.entry")
+
+
+def _remove_old_entries(folder: str) -> None:
+    for name in os.listdir(folder):
+        path = os.path.join(folder, name)
+        with suppress(OSError):
+            if re.fullmatch(_ENTRY_NAME, name) and time.time() - os.stat(path).st_mtime > _LIFETIME_SECONDS:
+                os.unlink(path)
 
 
 def code_version() -> bytes:

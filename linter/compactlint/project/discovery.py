@@ -11,7 +11,7 @@ from compactlint.project import skips
 from compactlint.project.paths import Scope, absolute, as_prefix, is_within, lineage
 from compactlint.project.patterns import Patterns
 from compactlint.project.reading import Stamp, cause_of, read_bytes, stamp_of
-from compactlint.project.root import is_root
+from compactlint.project.root import is_root, marked_root
 from compactlint.syntax.source import UnreadableError, language_of
 
 # Each `.gitignore` in force, innermost first, with the prefix of the paths that it applies to.
@@ -40,7 +40,7 @@ def discover(
     walk.descend(_Folder(root, _outer_ignores(root)))
     if not force_exclude:
         for path in sorted(scope.named):
-            if is_within(path, root) and not any(is_within(path, nested) for nested in walk.listing.nested_roots):
+            if is_within(path, root) and path not in walk.listing.linted and marked_root(path) in (root, None):
                 walk.insist_on(path)
     return walk.listing
 
@@ -73,7 +73,7 @@ class _Walk:
         if os.path.isdir(path):
             if path not in self._entered:
                 self.descend(_Folder(path, (), is_forced=True))
-        elif path not in self.listing.linted:
+        else:
             self._add_file(path, None if language_of(path) else skips.OTHER_LANGUAGE, is_named=True)
 
     def descend(self, top: _Folder, towards: str | None = None) -> None:

@@ -1,7 +1,7 @@
 """Where a project starts, and which file holds its settings."""
 
 import os
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import Any
 
 from compactlint.project.paths import as_prefix, is_within, lineage
@@ -17,6 +17,14 @@ ROOT_MARKERS = (".git", SETTINGS_NAME, PYPROJECT_NAME)
 def find_root(path: str, cwd: str) -> str:
     folder = path if os.path.isdir(path) else os.path.dirname(path)
     return marked_root(folder) or (cwd if is_within(folder, cwd) else folder)
+
+
+def find_roots(paths: Iterable[str], cwd: str) -> list[str]:
+    # One path stands for its folder, since a hook can name thousands.
+    by_folder = {path if os.path.isdir(path) else os.path.dirname(path): path for path in paths}
+    roots = {find_root(path, cwd) for path in by_folder.values()}
+    # With nothing to mark a root, folders inside each other are one project.
+    return sorted(root for root in roots if marked_root(root) or sum(above in roots for above in lineage(root)) == 1)
 
 
 def marked_root(folder: str) -> str | None:
