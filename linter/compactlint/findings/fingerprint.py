@@ -3,10 +3,10 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from posixpath import relpath
 from typing import NamedTuple
 
 from compactlint.findings.finding import Finding
+from compactlint.project.paths import relative
 
 
 class Identity(NamedTuple):
@@ -16,7 +16,7 @@ class Identity(NamedTuple):
 
 
 def identity_of(finding: Finding, root: str) -> Identity:
-    return Identity(relpath(finding.location.path, root), finding.rule, finding.anchor)
+    return Identity(relative(finding.location.path, root), finding.rule, finding.anchor)
 
 
 def fingerprints(findings: Iterable[Finding], root: str) -> Iterator[str]:

@@ -1,10 +1,10 @@
 """GitHub Actions workflow commands, which show as annotations on a pull request."""
 
-from posixpath import relpath
 from typing import TextIO
 
 from compactlint.findings.finding import Finding, Severity
 from compactlint.findings.outcome import Outcome
+from compactlint.project.paths import relative
 from compactlint.reports.summary import summary_lines
 from compactlint.reports.text import plain
 from compactlint.reports.view import View
@@ -21,7 +21,7 @@ def write(outcome: Outcome, view: View, stream: TextIO) -> None:
     notices = {"analysis cut short": outcome.summary.cut_short, "stale baseline entry": outcome.summary.stale_baseline}
     for title, entries in notices.items():
         for notice in entries:
-            properties = {"title": f"compactlint ({title})", "file": relpath(notice.path, view.root)}
+            properties = {"title": f"compactlint ({title})", "file": relative(notice.path, view.root)}
             stream.write(_command("notice", properties, [f"{view.path(notice.path)}: {plain(notice.message)}"]))
     # Outside a command there is no escaping, and a file's name could be read as one: only the counts go there.
     for line in summary_lines(outcome, view):
@@ -33,7 +33,7 @@ def _annotation(finding: Finding, view: View) -> str:
     location = in_file(finding.location)
     properties: dict[str, str] = {
         "title": f"compactlint ({finding.rule})",
-        "file": relpath(location.path, view.root),
+        "file": relative(location.path, view.root),
         "line": str(location.line),
         "endLine": str(location.end_line),
     }

@@ -1,11 +1,11 @@
 """GitLab's code quality report."""
 
-from posixpath import relpath
 from typing import TextIO
 
 from compactlint.findings.finding import Finding, Severity
 from compactlint.findings.fingerprint import fingerprints
 from compactlint.findings.outcome import Outcome
+from compactlint.project.paths import relative
 from compactlint.reports.json import write_json
 from compactlint.reports.view import View
 from compactlint.reports.wording import in_file, paragraph
@@ -26,7 +26,7 @@ def _issue(finding: Finding, fingerprint: str, root: str) -> dict[str, object]:
         "severity": _SEVERITIES[finding.severity],
         "fingerprint": fingerprint,
         "location": {
-            "path": relpath(location.path, root),
+            "path": relative(location.path, root),
             "lines": {"begin": location.line, "end": location.end_line},
         },
     }

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from posixpath import relpath
 from typing import TextIO
 
 from compactlint.findings.finding import Finding, Fix
 from compactlint.findings.outcome import Notice, Outcome, Summary
+from compactlint.project.paths import relative
 from compactlint.reports.view import View
 from compactlint.syntax.source import Location
 
@@ -25,7 +25,7 @@ def write_json(document: object, stream: TextIO) -> None:
 
 def location_fields(location: Location, view: View) -> dict[str, object]:
     return {
-        "path": relpath(location.path, view.cwd),
+        "path": relative(location.path, view.cwd),
         **({} if location.cell is None else {"cell": location.cell}),
         "line": location.line,
         "column": location.column,
@@ -56,7 +56,7 @@ def _fix(fix: Fix, view: View) -> dict[str, object]:
 
 def _summary(summary: Summary, view: View) -> dict[str, object]:
     def notices(entries: Iterable[Notice]) -> list[dict[str, str]]:
-        return [{"path": relpath(notice.path, view.cwd), "message": notice.message} for notice in entries]
+        return [{"path": relative(notice.path, view.cwd), "message": notice.message} for notice in entries]
 
     return {
         "files": summary.files,

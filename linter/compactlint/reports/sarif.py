@@ -2,7 +2,6 @@
 
 import os
 from collections import defaultdict
-from posixpath import relpath
 from typing import TextIO
 from urllib.parse import quote
 
@@ -12,6 +11,7 @@ from compactlint.findings.fingerprint import fingerprints
 from compactlint.findings.outcome import Outcome, Summary
 from compactlint.findings.registry import load_rule
 from compactlint.findings.rule import Rule
+from compactlint.project.paths import relative
 from compactlint.reports.json import write_json
 from compactlint.reports.text import plain
 from compactlint.reports.view import View
@@ -108,7 +108,7 @@ def _location(location: Location, root: str) -> dict[str, object]:
 
 
 def _artifact(path: str, root: str) -> dict[str, object]:
-    return {"artifactLocation": {"uri": quote(os.fsencode(relpath(path, root)))}}
+    return {"artifactLocation": {"uri": quote(os.fsencode(relative(path, root)))}}
 
 
 def _region(location: Location) -> dict[str, int]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from posixpath import relpath
 
+from compactlint.project.paths import relative
 from compactlint.reports.text import plain
 from compactlint.syntax.source import Location, Source
 
@@ -19,7 +19,7 @@ class View:
 
     def path(self, path: str) -> str:
         """A file's name from the working directory, fit for a terminal."""
-        return plain(relpath(path, self.cwd))
+        return plain(relative(path, self.cwd))
 
     def place(self, location: Location) -> str:
         cell = "" if location.cell is None else f":cell {location.cell}"
