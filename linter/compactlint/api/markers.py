@@ -1,24 +1,70 @@
 """The byte search that decides which files are worth parsing."""
 
 import re
+from collections.abc import Callable, Iterator
+from functools import cache
 
-# Each pattern is tried only where its anchor occurs: `bytes.find` is many times quicker than a regular expression.
-_PATTERNS = {
-    b"ompact": (
-        rb"compact_\d{8}|compact-2026-?01-?12|AnthropicCompaction\(|NativeCompaction\(|compaction_?[cC]ontrol"
-        rb"|compact_?[tT]hreshold|\bcompaction\W{1,4}(?:=|:)[\s\S]{0,80}?summari[sz]e|\bcompaction\W{0,2}\s*[:=]\s*\{"
-        rb"|type\W{1,8}compaction\W{1,8}(?:content|signature)"
-    ),
-    b"clear_t": rb"clear_t(?:ool|hinking)\w*_\d{8}",
-    b"anagement": rb"context_?[mM]anagement\W{0,3}\s*[:=]\s*\W{0,4}\s*(?:edits|type)\b",
+_BEFORE, _AFTER = 24, 160  # how far a pattern may reach on each side of its anchor
+
+
+def _is_json(data: bytes) -> bool:
+    return data[:200].lstrip(b"\xef\xbb\xbf \t\r\n")[:1] in (b"{", b"[", b"/")
+
+
+def _mixes_retention(data: bytes) -> bool:
+    """Whether a file sends messages, and names a model that keeps only the last turn's thinking."""
+    return b"messages" in data and any(name in data for name in _last_turn_models())
+
+
+@cache
+def _last_turn_models() -> list[bytes]:
+    from compactlint.api.data import load
+
+    rows = [row for row in load("models")["models"] if row.get("thinking_retention") == "last_turn"]
+    return [re.sub(r"-\d{8}$", "", row["id"]).encode() for row in rows]
+
+
+# `bytes.find` is many times quicker than a regular expression, so each pattern is tried only around its anchor.
+# A pattern with a condition counts only in a file that meets it.
+_MARKERS: dict[bytes, list[tuple[bytes, Callable[[bytes], bool] | None]]] = {
+    b"ompact": [
+        (rb"compact[a-z]{0,3}_\d{8}|compact-2026-\d\d-\d\d|AnthropicCompaction\(", None),
+        (rb"compaction_?[cC]ontrol\b", lambda data: b"unner" in data),
+        (rb"compact_threshold", lambda data: b"litellm" in data),
+        (rb'"type":\s*"compaction"', lambda data: _is_json(data) and b'"messages"' in data),
+    ],
+    b"clear_t": [(rb"clear_t[a-z_]{3,12}_\d{8}", None)],
+    b"anagement": [
+        (rb"context_?[mM]anagement\W{0,4}[:=][\s\\n\"',]*[{\[(d-][\s\w\\\"',({]{0,60}?\b(?:edits|type)\b", None)
+    ],
+    b"summarize": [(rb"type\W{1,8}summarize\\?[\"'\s]", lambda data: b"ompaction" in data or b"OMPACT" in data)],
+    b"udget": [(rb"budget_?[tT]okens\\?[\"']?\s*[:=]", _mixes_retention)],
 }
-_SEARCHES = [(anchor, re.compile(pattern)) for anchor, pattern in _PATTERNS.items()]
+
+
+def _search(data: bytes) -> Iterator[tuple[int, int]]:
+    for anchor, patterns in _MARKERS.items():
+        if (first := data.find(anchor)) < 0:
+            continue
+        for pattern, condition in patterns:
+            if condition is None or condition(data):
+                yield from _around(data, anchor, first, re.compile(pattern))
+
+
+def _around(data: bytes, anchor: bytes, at: int, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, int]]:
+    done = 0
+    while at >= 0:
+        match = pattern.search(data, max(done, at - _BEFORE), at + _AFTER)
+        if match and match.start() <= at:
+            yield match.span()
+            done = match.end()
+        at = data.find(anchor, max(done, at + 1))
 
 
 def mentions(data: bytes) -> list[tuple[int, int]]:
     """The byte ranges at which a file mentions a feature."""
-    return [match.span() for anchor, pattern in _SEARCHES if anchor in data for match in pattern.finditer(data)]
+    return sorted(_search(data))
 
 
 def mentions_feature(data: bytes) -> bool:
-    return any(anchor in data and pattern.search(data) for anchor, pattern in _SEARCHES)
+    return next(_search(data), None) is not None

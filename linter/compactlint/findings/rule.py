@@ -29,6 +29,7 @@ class Fault:
     remedy: Remedy | None = None
     severity: Severity | None = None  # when it differs from the rule's
     confidence: Confidence = Confidence.HIGH
+    yields_to: str = ""  # a rule whose fault at the same place says it better
 
 
 Check = Callable[[Any], Iterator[Fault]]

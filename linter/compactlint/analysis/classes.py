@@ -1,0 +1,241 @@
+"""Classes, their members, and instances."""
+
+from collections.abc import Iterator
+
+from compactlint.analysis import outline
+from compactlint.analysis.guards import ALWAYS
+from compactlint.analysis.invocation import bind_arguments, invoke, typed, unknown_arguments
+from compactlint.analysis.machine import Machine, handles
+from compactlint.analysis.mappings import merge, read, stored
+from compactlint.analysis.modules import follow_or_postpone, scope_of, value_in
+from compactlint.analysis.scopes import ClassValue, Closure, Instance, Lazy, Scope
+from compactlint.analysis.sharing import allow_for_changes
+from compactlint.analysis.values import (
+    ABSENT,
+    Arguments,
+    Container,
+    Entry,
+    Record,
+    Unknown,
+    Value,
+    overridable,
+)
+from compactlint.syntax import ir
+from compactlint.syntax.source import Span
+from compactlint.syntax.words import changes
+
+_ANCESTORS = 12
+
+
+@handles(ir.Class)
+def _define(machine: Machine, node: ir.Class) -> Value:
+    return ClassValue(node, machine.scope)
+
+
+def class_named(machine: Machine, module: ir.Module, node: ir.Class) -> ClassValue:
+    scope = scope_of(machine, module)
+    value = value_in(scope, node.name) if scope.find(node.name) else None
+    return value if type(value) is ClassValue and value.node is node else ClassValue(node, scope)
+
+
+def bases(machine: Machine, of: ClassValue) -> list[Value]:
+    if of.bases is None:
+        of.bases = []
+        with machine.elsewhere(of.scope):
+            nodes = [node.owner if isinstance(node, ir.Index) else node for node in of.node.parts.bases]
+            found = [machine.evaluate(node) for node in nodes]
+            of.bases = [base.follow() if type(base) is Unknown and base.follow else base for base in found]
+    return of.bases
+
+
+def ancestors(machine: Machine, of: ClassValue) -> list[ClassValue]:
+    """The class and its bases in the project, in the order that members are looked up."""
+    order = [of]
+    for current in order:
+        if len(order) < _ANCESTORS:
+            order += [base for base in bases(machine, current) if type(base) is ClassValue and base not in order]
+    return order
+
+
+def foreign_bases(machine: Machine, of: ClassValue) -> list[Unknown]:
+    return [base for ancestor in ancestors(machine, of) for base in bases(machine, ancestor) if type(base) is Unknown]
+
+
+def _derives_from(machine: Machine, of: ClassValue, ending: str) -> bool:
+    return any(base.name.endswith(ending) for base in foreign_bases(machine, of))
+
+
+def _fields(of: ClassValue) -> Iterator[tuple[str, ir.Assign]]:
+    for node in outline.statements(of.node.parts.body):
+        if isinstance(node, ir.Assign) and isinstance(node.target, ir.Name):
+            yield node.target.name, node
+
+
+def _members(machine: Machine, of: ClassValue) -> Scope:
+    if of.members is None:
+        members = of.members = Scope(of.scope, ALWAYS)
+
+        def lazily(value: ir.Node) -> Lazy:
+            def resolve() -> Value:
+                with machine.elsewhere(members if value.span.source.language.is_python else of.scope):
+                    return machine.evaluate(value)
+
+            return Lazy(resolve)
+
+        for name, node in _fields(of):
+            if isinstance(node.value, ir.Function):
+                # A property's setter follows its getter under the same name.
+                if name not in members.variables or "setter" not in outline.decorator_names(node.value):
+                    members.variables[name] = Closure(node.value, of.scope, of)
+            elif isinstance(node.value, ir.Name) and node.value.name == name:
+                members.variables[name] = Lazy(lambda name=name: _outer(of.scope, name))  # type: ignore[misc]
+            elif node.value is not None:
+                members.variables[name] = lazily(node.value)
+    return of.members
+
+
+def _outer(scope: Scope, name: str) -> Value:
+    holder = scope.find(name)
+    return value_in(holder, name) if holder else Unknown(None)
+
+
+def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value, span: Span) -> Value:
+    """Look a name up in classes. A method is bound, and a property is called."""
+    for of in order:
+        if name not in (members := _members(machine, of)).variables:
+            continue
+        value = value_in(members, name)
+        if type(value) is not Closure:
+            return value
+        if not value.function.span.text.lstrip().startswith(("@", "get ", "static", "p", "override")):
+            return value.bound_to(receiver) if type(receiver) is Instance or _is_script(of) else value
+        decorators = outline.decorator_names(value.function)
+        if "classmethod" in decorators:
+            return value.bound_to(receiver.of if type(receiver) is Instance else receiver)
+        if not _is_script(of) and ("staticmethod" in decorators or type(receiver) is not Instance):
+            return value
+        bound = value.bound_to(receiver)
+        if {"property", "cached_property"} & set(decorators):
+            cost = 0 if name in machine.focus else span_length(bound.function.span)
+            arguments = Arguments([], Record(span), span)
+            return follow_or_postpone(machine, span, cost, lambda: invoke(machine, bound, arguments), span)
+        return bound
+    return ABSENT
+
+
+def span_length(span: Span) -> int:
+    return span.end - span.start
+
+
+def _is_script(of: ClassValue) -> bool:
+    return of.node.span.source.language.is_script
+
+
+def class_attribute(machine: Machine, of: ClassValue, name: str, span: Span) -> Value:
+    value = member(machine, ancestors(machine, of), name, of, span)
+    return Unknown(span, name=f"?{of.node.name}.{name}") if value is ABSENT else value
+
+
+def instance_attribute(machine: Machine, instance: Instance, name: str, span: Span) -> Value:
+    order = ancestors(machine, instance.of)
+    if name not in instance.entries:
+        value = member(machine, order, name, instance, span)
+        if value is ABSENT:
+            value = _undeclared(machine, instance, name, span)
+        elif type(value) is Closure or _is_computed(machine, order, name):
+            return value
+        instance.entries[name] = Entry(value)
+    if instance.settled is not None and name not in instance.settled:
+        instance.settled.add(name)
+        constructors = [f.span for of in order for f in outline.methods(of.node) if f.name.endswith("init__")]
+        found = [change for of in order for change in changes(name, of.node.span, is_attribute=True)]
+        later = [change for change in found if not any(body.covers(change[0]) for body in constructors)]
+        entry = instance.entries[name]
+        instance.entries[name] = entry._replace(value=allow_for_changes(machine, entry.value, later))
+    return read(machine, instance, name, span)
+
+
+def _is_computed(machine: Machine, order: list[ClassValue], name: str) -> bool:
+    return any(type(_members(machine, of).variables.get(name)) is Closure for of in order)
+
+
+def _undeclared(machine: Machine, instance: Instance, name: str, span: Span) -> Value:
+    """An attribute that nothing we saw has set: a library base class's, or one that is injected."""
+    value = stored(instance, name, span)
+    for of in ancestors(machine, instance.of):
+        for field, node in _fields(of):
+            if field == name and node.annotation:
+                return typed(machine, Unknown(span, name=f"?.{name}"), node.annotation, of.scope, node)
+    return Unknown(span, name=f"?.{name}") if value is ABSENT else value
+
+
+def instantiate(machine: Machine, of: ClassValue, arguments: Arguments) -> Value:
+    if _derives_from(machine, of, "Enum"):
+        return arguments.get(0)
+    if _derives_from(machine, of, "TypedDict"):
+        return arguments.keywords
+    instance = Instance(of, arguments.span, machine.when)
+    machine.built.append(instance)
+    order = ancestors(machine, of)
+    if _is_script(of):
+        _initialise_fields(machine, instance, order)
+    constructor = member(machine, order, "__init__", instance, arguments.span)
+    if type(constructor) is Closure:
+        invoke(machine, constructor, arguments)
+    else:
+        _fill_fields(machine, instance, order, arguments)
+    return instance
+
+
+def _initialise_fields(machine: Machine, instance: Instance, order: list[ClassValue]) -> None:
+    for of in reversed(order):
+        scope = Scope(of.scope, ALWAYS)
+        scope.variables["this"] = instance
+        with machine.elsewhere(scope):
+            for name, node in _fields(of):
+                if node.value is not None and not isinstance(node.value, ir.Function):
+                    instance.entries[name] = Entry(machine.evaluate(node.value), node.target.span, node.value.span)
+
+
+def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], arguments: Arguments) -> None:
+    """Construct a dataclass, a model or a settings class from its declared fields."""
+    declared = {name: node for of in reversed(order) for name, node in _fields(of) if not outline.definition(node)}
+    if _is_script(instance.of) or not declared:
+        merge(instance, arguments.keywords)
+        return
+    reads_environment = _derives_from(machine, instance.of, "Settings")
+    parameters = tuple(ir.Parameter(node.span, node.target) for node in declared.values())
+    for (name, node), given in zip(declared.items(), bind_arguments(machine, parameters, arguments), strict=True):
+
+        def default(name: str = name, node: ir.Assign = node) -> Value:
+            return member(machine, order, name, instance, node.span)
+
+        value = given.value
+        if type(value) is Unknown and node.annotation:
+            value = typed(machine, value, node.annotation, instance.of.scope, node)
+        if node.value is not None and (given.value is ABSENT or given.is_uncertain):
+            value = default() if given.value is ABSENT else overridable(default(), value)
+            if reads_environment and not isinstance(value, Container):
+                value = overridable(value, Unknown(node.span, name="os.environ[]"))
+        if value is not ABSENT:
+            written = arguments.keywords.entries.get(name)
+            instance.entries[name] = written._replace(value=value) if written else Entry(value, node.target.span)
+    for key, entry in arguments.keywords.entries.items():
+        instance.entries.setdefault(key, entry)
+    if type(hook := member(machine, order, "__post_init__", instance, arguments.span)) is Closure:
+        with machine.only(ALWAYS):
+            invoke(machine, hook, Arguments([], Record(None), arguments.span))
+
+
+def stand_in(machine: Machine, of: ClassValue) -> Value:
+    """An instance that was made, and perhaps used, by code that we have not seen."""
+    if of.stand_in is None:
+        of.stand_in = Instance(of, of.node.span, ALWAYS)  # a constructor may mention its own class
+        with machine.elsewhere(of.scope):
+            made = instantiate(machine, of, unknown_arguments(of.node.span))
+        if type(made) is not Instance:
+            of.stand_in = None
+            return Unknown(of.node.span)
+        made.settled = set()
+        of.stand_in = made
+    return of.stand_in

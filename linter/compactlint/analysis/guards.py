@@ -1,0 +1,162 @@
+"""The conditions under which things happen, as binary decision diagrams over the program's unresolved tests.
+
+Equal conditions are the same object, so "can these two happen together" is one conjunction, and twenty independent
+`if`s cost twenty nodes instead of a million paths.
+"""
+
+from collections.abc import Iterable
+from itertools import count
+
+from compactlint.analysis import limits
+
+_orders = count(1)
+
+
+class Atom:
+    """One unresolved test. It owns the tables of the nodes that branch on it, so they are freed with it."""
+
+    __slots__ = ("conjunctions", "is_assumption", "nodes", "order", "subject")
+
+    def __init__(self, order: int, subject: object, is_assumption: bool) -> None:
+        self.order = order
+        self.subject = subject
+        self.is_assumption = is_assumption
+        self.nodes: dict[tuple[Guard, Guard], Guard] = {}
+        self.conjunctions: dict[tuple[Guard, Guard], Guard] = {}
+
+
+class Guard:
+    __slots__ = ("atom", "high", "low", "negation")
+
+    high: "Guard"
+    low: "Guard"
+
+    def __init__(self, atom: Atom) -> None:
+        self.atom = atom
+        self.negation: Guard | None = None
+
+    def __and__(self, other: "Guard") -> "Guard":
+        return _and(self, other)
+
+    def __or__(self, other: "Guard") -> "Guard":
+        return _not(_and(_not(self), _not(other)))
+
+    def __invert__(self) -> "Guard":
+        return _not(self)
+
+    def __bool__(self) -> bool:
+        """Whether the condition can hold."""
+        return self is not NEVER
+
+    def implies(self, other: "Guard") -> bool:
+        return _and(self, _not(other)) is NEVER
+
+    def given(self, context: "Guard") -> "Guard":
+        """A simpler condition that agrees with this one wherever the context holds."""
+        return _restrict(self, context, {})
+
+    def ordinarily(self) -> "Guard":
+        """This condition where every assumption holds."""
+        return _assume(self, {})
+
+    def atoms(self) -> set[Atom]:
+        seen, pending = {ALWAYS, NEVER}, [self]
+        while pending:
+            if (node := pending.pop()) not in seen:
+                seen.add(node)
+                pending += (node.low, node.high)
+        return {node.atom for node in seen} - {_TERMINAL}
+
+
+_TERMINAL = Atom(0, None, False)
+ALWAYS, NEVER = Guard(_TERMINAL), Guard(_TERMINAL)
+ALWAYS.negation, NEVER.negation = NEVER, ALWAYS
+
+
+def fresh(subject: object = None) -> Guard:
+    """A test that may go either way. The subject is the value that it tests."""
+    return _node(Atom(next(_orders), subject, False), NEVER, ALWAYS)
+
+
+def assumption() -> Guard:
+    """A test that the user did not write, and that usually holds: a loop runs, nothing raises, a default stands."""
+    return _node(Atom(next(_orders), None, True), NEVER, ALWAYS)
+
+
+def certain(holds: bool) -> Guard:
+    return ALWAYS if holds else NEVER
+
+
+def any_of(guards: Iterable[Guard]) -> Guard:
+    result = NEVER
+    for guard in guards:
+        result |= guard
+    return result
+
+
+def _node(atom: Atom, low: Guard, high: Guard) -> Guard:
+    if low is high:
+        return low
+    node = atom.nodes.get((low, high))
+    if node is None:
+        node = atom.nodes[low, high] = Guard(atom)
+        node.low, node.high = low, high
+    return node
+
+
+def _not(guard: Guard) -> Guard:
+    if guard.negation is None:
+        guard.negation = _node(guard.atom, _not(guard.low), _not(guard.high))
+        guard.negation.negation = guard
+    return guard.negation
+
+
+def _and(first: Guard, second: Guard) -> Guard:
+    if first is second or second is ALWAYS:
+        return first
+    if first is ALWAYS:
+        return second
+    if first is NEVER or second is NEVER or first.negation is second:
+        return NEVER
+    # The newest test is on top, so narrowing a long path by one more test takes one step.
+    if first.atom.order < second.atom.order:
+        first, second = second, first
+    atom = first.atom
+    result = atom.conjunctions.get((first, second))
+    if result is None:
+        if len(atom.conjunctions) > limits.GUARD_NODES:
+            raise limits.LimitError("too many interlocking conditions")
+        low, high = (second.low, second.high) if second.atom is atom else (second, second)
+        result = atom.conjunctions[first, second] = _node(atom, _and(first.low, low), _and(first.high, high))
+    return result
+
+
+def _restrict(guard: Guard, context: Guard, memo: dict[tuple[Guard, Guard], Guard]) -> Guard:
+    if context.atom is _TERMINAL or guard.atom is _TERMINAL:
+        return guard
+    if guard is context:
+        return ALWAYS
+    if (result := memo.get((guard, context))) is not None:
+        return result
+    atom = guard.atom
+    if context.atom.order > atom.order:
+        result = _restrict(guard, context.low | context.high, memo)
+    else:
+        low, high = (context.low, context.high) if context.atom is atom else (context, context)
+        if low is NEVER:
+            result = _restrict(guard.high, high, memo)
+        elif high is NEVER:
+            result = _restrict(guard.low, low, memo)
+        else:
+            result = _node(atom, _restrict(guard.low, low, memo), _restrict(guard.high, high, memo))
+    memo[guard, context] = result
+    return result
+
+
+def _assume(guard: Guard, memo: dict[Guard, Guard]) -> Guard:
+    if guard.atom is _TERMINAL:
+        return guard
+    if guard not in memo:
+        high = _assume(guard.high, memo)
+        memo[guard] = high if guard.atom.is_assumption else _node(guard.atom, _assume(guard.low, memo), high)
+    return memo[guard]

@@ -1,0 +1,24 @@
+"""The evaluator, put together."""
+
+from compactlint.analysis import attributes, calls, classes, statements  # noqa: F401  (each registers its handlers)
+from compactlint.analysis.library import files, functions, lists, records, strings  # noqa: F401
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.scopes import ClassValue
+from compactlint.analysis.values import Arguments, Unknown, Value
+from compactlint.syntax import ir
+
+
+class Interpreter(Machine):
+    def assign(self, target: ir.Node, value: Value, binding: ir.Binding) -> None:
+        attributes.assign(self, target, value, binding)
+
+    def call(self, callee: Value, arguments: Arguments) -> Value:
+        return calls.call(self, callee, arguments)
+
+    def instance_of(self, declared: Value, otherwise: Unknown) -> Value:
+        declared = attributes.followed(declared)
+        if type(declared) is not ClassValue or not declared.node.parts.body or self.observer.matters(otherwise):
+            return otherwise
+        if any(base.name.endswith(("TypedDict", "Protocol", "Enum")) for base in classes.foreign_bases(self, declared)):
+            return otherwise
+        return classes.stand_in(self, declared)

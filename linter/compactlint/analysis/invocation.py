@@ -1,0 +1,160 @@
+"""Runs one of the project's functions on given arguments."""
+
+from typing import NamedTuple
+
+from compactlint.analysis import limits, outline
+from compactlint.analysis.guards import NEVER, any_of
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.mappings import new_record, stored
+from compactlint.analysis.marks import Kind, Mark
+from compactlint.analysis.modules import follow_or_postpone
+from compactlint.analysis.operations import present
+from compactlint.analysis.scopes import Closure, Frame, Scope, Super
+from compactlint.analysis.sequences import elements, new_items
+from compactlint.analysis.values import (
+    ABSENT,
+    Arguments,
+    Item,
+    Known,
+    Record,
+    Unknown,
+    Value,
+    choose,
+    either,
+    listing,
+    narrow,
+    overridable,
+    unknown_from,
+)
+from compactlint.syntax import ir
+from compactlint.syntax.source import Span
+
+_ANNOTATION_COST = 2_500
+
+
+class Given(NamedTuple):
+    value: Value
+    is_uncertain: bool = False  # it comes from an unresolved spread, which may not hold it
+
+
+def unknown_arguments(span: Span, like: Unknown | None = None) -> Arguments:
+    """Arguments from a caller that we have not seen."""
+    keywords = Record(span)
+    keywords.rest.append((keywords.born, like or Unknown(span, frozenset({Mark(Kind.PARAMETER)}))))
+    return Arguments([], keywords, span, is_open=True)
+
+
+def bind_arguments(machine: Machine, parameters: tuple[ir.Parameter, ...], arguments: Arguments) -> list[Given]:
+    positional, keywords = list(arguments.positional), arguments.keywords
+    bound, named = [], set()
+    for index, parameter in enumerate(parameters):
+        name = parameter.target.name if isinstance(parameter.target, ir.Name) else f"#{index}"
+        if parameter.kind == "rest":
+            rest = listing(parameter.span, *positional)
+            if arguments.is_open:
+                rest.items.append(Item(rest.born, Unknown(parameter.span), is_many=True))
+            bound.append(Given(rest))
+            positional = []
+        elif parameter.kind == "keywords":
+            others = new_record(machine, keywords.span)
+            others.entries = {key: entry for key, entry in keywords.entries.items() if key not in named}
+            others.rest = list(keywords.rest)
+            bound.append(Given(others))
+        elif positional and parameter.kind == "plain":
+            bound.append(Given(positional.pop(0)))
+        else:
+            named.add(name)
+            value = stored(keywords, name, parameter.span)
+            if value is ABSENT and arguments.is_open:
+                value = Unknown(parameter.span)
+            bound.append(Given(value, value is not ABSENT and name not in keywords.entries))
+    return bound
+
+
+def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: ir.Node) -> Value:
+    """An unknown value that is declared to be of one of the project's classes is an instance of it."""
+    value.declared = annotation
+    first, *others = annotation.split(".")
+    if first[0].islower() and not others:
+        return value
+
+    def follow() -> Value:
+        node: ir.Node = ir.Name(key.span, first)
+        for name in others:
+            node = ir.Attribute(key.span, node, name)
+        with machine.elsewhere(scope):
+            return machine.instance_of(machine.evaluate(node), value)
+
+    cost = 0 if annotation in machine.focus else _ANNOTATION_COST
+    result = follow_or_postpone(machine, key, cost, follow, key.span, value.marks)
+    if type(result) is Unknown and result.follow:
+        value.marks, value.follow = result.marks, result.follow
+        return value
+    return result
+
+
+def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
+    function = closure.function
+    if len(machine.frames) > limits.CALL_DEPTH or function in machine.stack:
+        return unknown_from(arguments.span, *arguments.values)
+    parts, is_python = function.parts, function.span.source.language.is_python
+    machine.entered.add(function)
+    scope = Scope(closure.scope, machine.when)
+    if closure.receiver is not None:
+        if is_python:
+            arguments = arguments._replace(positional=[closure.receiver, *arguments.positional])
+        elif not function.is_arrow or closure.owner:
+            scope.variables["this"] = closure.receiver
+        if closure.owner:
+            scope.variables["super"] = Super(closure.owner, closure.receiver)
+    frame = Frame(closure, arguments.span, machine.when)
+    if parts.is_generator:
+        frame.yields = new_items(machine, function.span)
+    outer, machine.scope = machine.scope, scope
+    machine.frames.append(frame)
+    for parameter, given in zip(parts.parameters, bind_arguments(machine, parts.parameters, arguments), strict=True):
+        machine.assign(parameter.target, _parameter_value(machine, closure, parameter, given), ir.Binding.FUNCTION)
+    machine.execute(parts.body)
+    machine.frames.pop()
+    machine.scope = outer
+    if machine.when is not NEVER:
+        frame.returns.append((machine.when, Known(None) if is_python else ABSENT))
+    # A function that never returns ends its path, unless it is a generator, whose values still count.
+    machine.when = frame.entered if frame.yields else any_of(guard for guard, _ in frame.returns)
+    if frame.yields is None:
+        return choose((guard.given(machine.when), value) for guard, value in frame.returns)
+    if any(name.endswith("contextmanager") for name in outline.decorator_names(function)):
+        return choose((item.guard, item.value) for item in elements(frame.yields)[:1])
+    return frame.yields
+
+
+def _parameter_value(machine: Machine, closure: Closure, parameter: ir.Parameter, given: Given) -> Value:
+    value = narrow(given.value, machine.when)
+    if type(value) is Unknown and parameter.annotation and value.name[0] == "?" and not value.is_changed:
+        value = typed(machine, value, parameter.annotation, closure.scope, parameter)
+    default = parameter.default or (_option_default(closure.function, parameter) if given.is_uncertain else None)
+    if default is None:
+        is_required = value is ABSENT and parameter.span.source.language.is_python
+        return Unknown(parameter.span) if is_required else value
+    if given.is_uncertain:
+        if (parameter, given.value) not in machine.defaults:
+            machine.defaults[parameter, given.value] = overridable(machine.evaluate(default), value)
+        return machine.defaults[parameter, given.value]
+    supplied = present(value)
+    return value if machine.when.implies(supplied) else either(supplied, value, machine.evaluate(default))
+
+
+def _option_default(function: ir.Function, parameter: ir.Parameter) -> ir.Node | None:
+    """The default that a command-line decorator, such as click's `option`, gives a parameter."""
+    name = outline.last_name(parameter.target)
+    for decorator in function.parts.decorators:
+        if isinstance(decorator, ir.Call) and outline.last_name(decorator) == "option":
+            flags = [str(flag.value) for flag in decorator.arguments if isinstance(flag, ir.Constant)]
+            if name in [option_name(flag) for flag in flags]:
+                pairs = [pair for pair in decorator.keywords if isinstance(pair, ir.Pair)]
+                return next((pair.value for pair in pairs if pair.key.span.text == "default"), None)
+    return None
+
+
+def option_name(flag: str) -> str:
+    return flag.lstrip("-").replace("-", "_")

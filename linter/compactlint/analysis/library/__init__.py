@@ -1,0 +1,1 @@
+"""What the standard libraries' functions and methods do to values. Both languages share one table."""

@@ -1,0 +1,113 @@
+"""Serialising, and files that are read by a literal path."""
+
+import posixpath
+
+from compactlint.analysis.guards import ALWAYS
+from compactlint.analysis.library.records import deep_copy
+from compactlint.analysis.library.registry import function, method
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.marks import Kind
+from compactlint.analysis.modules import data_in, open_module
+from compactlint.analysis.operations import compute, concatenate
+from compactlint.analysis.values import (
+    Arguments,
+    Known,
+    Text,
+    Unknown,
+    Value,
+    marks_in,
+    options,
+    string_of,
+    unknown_from,
+)
+
+
+@function("json.dumps", "JSON.stringify", "orjson.dumps")
+def _encode(machine: Machine, arguments: Arguments) -> Value:
+    encoded = unknown_from(arguments.span, arguments.get(0))
+    encoded.name, encoded.truth, encoded.payload = "?string", ALWAYS, arguments.get(0)
+    return encoded
+
+
+@function("json.loads", "json.load", "JSON.parse", "orjson.loads", "json5.load", "json5.loads")
+@function("yaml.safe_load", "yaml.load", "yaml.parse", "yaml.default.parse", "js-yaml.load", "js-yaml.default.load")
+@function("tomllib.load", "tomllib.loads", "tomli.load", "tomli.loads", "toml.load", "toml.loads", "smol-toml.parse")
+def _decode(machine: Machine, arguments: Arguments) -> Value:
+    return machine.each(arguments.get(0), lambda text: decoded(machine, text, arguments))
+
+
+def decoded(machine: Machine, text: Value, arguments: Arguments) -> Value:
+    if type(text) is Unknown and text.payload is not None:
+        return deep_copy(machine, text.payload, arguments.span)
+    bodies = [mark.subject for mark in marks_in(text) if mark.kind is Kind.UNDECODED]
+    if values := [body for body in bodies if isinstance(body, Value)]:
+        # A buffer has had every earlier line in it, and holds the latest.
+        return max(values, key=lambda body: getattr(body, "created", 0))
+    return unknown_from(arguments.span, text)
+
+
+@function("open", "fs.readFileSync", "fs.default.readFileSync", "fs/promises.readFile", "fs.promises.readFile")
+@function("fs/promises.default.readFile", "Deno.readTextFile")
+def _open(machine: Machine, arguments: Arguments) -> Value | None:
+    if "w" in (string_of(arguments.get(1, "mode")) or ""):
+        return None
+    return machine.each(arguments.get(0), lambda path: _read(machine, path, arguments) or Unknown(arguments.span))
+
+
+@method((Known,), "read_text", "read_bytes", "open")
+def _read(machine: Machine, path: Value, arguments: Arguments) -> Value | None:
+    if (name := string_of(path)) is None:
+        return None
+    program = machine.program
+    # The working directory is unknown: take the nearest folder above the code that has such a file.
+    for folder in program.imports.folders_up(posixpath.dirname(arguments.span.source.path)):
+        found = posixpath.normpath(posixpath.join(folder, name))
+        module = program.files.module(found) if program.files.is_file(found) else None
+        if module and module.source.language.is_data:
+            contents = Unknown(arguments.span)
+            contents.truth, contents.payload = ALWAYS, data_in(machine, module)
+            return contents
+    return None
+
+
+@function("pathlib.Path", "os.path.join", "path.join", "path.resolve", "path.default.join", "path.default.resolve")
+def _path(machine: Machine, arguments: Arguments) -> Value | None:
+    if any(type(option) is not Known for part in arguments.positional for _, option in options(part)):
+        return None
+    return compute(posixpath.join, arguments.span, *arguments.positional)
+
+
+@method((Known,), "joinpath")
+def _join_path(machine: Machine, path: Known, arguments: Arguments) -> Value | None:
+    return _path(machine, arguments._replace(positional=[path, *arguments.positional]))
+
+
+@method((Known,), "with_name")
+def _sibling(machine: Machine, path: Known, arguments: Arguments) -> Value:
+    return concatenate([(ALWAYS, path), (ALWAYS, Known("/../")), (ALWAYS, arguments.get(0))], arguments.span)
+
+
+@method((Known, Text), "resolve", "absolute", "expanduser")
+def _same_path(machine: Machine, path: Value, arguments: Arguments) -> Value:
+    return path
+
+
+@function("os.path.abspath", "os.path.realpath", "url.fileURLToPath", "URL")
+def _first_path(machine: Machine, arguments: Arguments) -> Value:
+    return arguments.get(0)
+
+
+@function("process.cwd", "os.getcwd", "pathlib.Path.cwd")
+def _working_directory(machine: Machine, arguments: Arguments) -> Value:
+    return Known(".")
+
+
+@function("os.path.dirname", "path.dirname", "path.default.dirname")
+def _folder(machine: Machine, arguments: Arguments) -> Value:
+    return compute(posixpath.dirname, arguments.span, arguments.get(0))
+
+
+@function("require")
+def _require(machine: Machine, arguments: Arguments) -> Value | None:
+    specifier = string_of(arguments.get(0))
+    return None if specifier is None else open_module(machine, arguments.span.source, specifier)

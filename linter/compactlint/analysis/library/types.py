@@ -1,0 +1,90 @@
+"""Tests of a value's type."""
+
+from compactlint.analysis import classes
+from compactlint.analysis.guards import Guard, any_of, certain
+from compactlint.analysis.library.registry import function
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.mappings import type_is
+from compactlint.analysis.marks import Kind
+from compactlint.analysis.operations import boolean, derive, is_null, truth
+from compactlint.analysis.scopes import ClassValue, Closure, Instance
+from compactlint.analysis.sequences import elements
+from compactlint.analysis.trace import Action
+from compactlint.analysis.values import (
+    ABSENT,
+    Arguments,
+    Items,
+    Known,
+    Native,
+    Record,
+    Text,
+    Unknown,
+    Value,
+    options,
+)
+
+# What `typeof` says of each Python class, and whether it is a list.
+_BASIC = {
+    **dict.fromkeys(("list", "tuple", "set", "frozenset", "Sequence", "Array"), "list"),
+    **dict.fromkeys(("dict", "Mapping", "MutableMapping"), "mapping"),
+    **dict.fromkeys(("int", "float"), "number"),
+    "str": "string",
+    "bool": "boolean",
+}
+
+
+def _basic_type(value: Value) -> str | None:
+    if type(value) is Known:
+        return _BASIC.get(type(value.value).__name__, "null")
+    if type(value) is Unknown:
+        return "string" if value.name == "?string" else None
+    if isinstance(value, Record):
+        return "object" if value.class_name else "mapping"
+    return {Text: "string", Items: "list", Closure: "function", Native: "function"}.get(type(value), "undefined")
+
+
+def type_name(value: Value) -> Value:
+    basic = _basic_type(value)
+    if basic is None:
+        return derive("typeof", None, value)
+    return Known("object" if basic in ("list", "mapping", "null") else basic)
+
+
+def instance_test(machine: Machine, value: Value, kinds: Value) -> Guard:
+    wanted = [item.value for item in elements(kinds)] if type(kinds) is Items else [kinds]
+    return any_of(guard & _is_instance(machine, one, kind) for guard, one in options(value) for kind in wanted)
+
+
+def _is_instance(machine: Machine, value: Value, kind: Value) -> Guard:
+    name = kind.name.rpartition(".")[2] if type(kind) is Unknown else ""
+    wanted, actual = _BASIC.get(name), _basic_type(value)
+    if type(value) is Unknown and actual is None:
+        if wanted in ("list", "mapping"):
+            return type_is(value, "object") & type_is(derive("shape", None, value), wanted) & ~is_null(value)
+        return type_is(value, wanted) if wanted else truth(derive("instanceof", None, value, kind))
+    if wanted:
+        return certain(wanted == actual)
+    if type(value) is Instance and type(kind) is ClassValue:
+        return certain(kind in classes.ancestors(machine, value.of))
+    if type(value) is Record and value.class_name and name and "type" in value.entries:
+        # A library's classes are told apart by name: `BetaTextBlock` and `TextBlock` are both a `TextBlock`.
+        block_type = value.entries["type"].value
+        if kind.span and any(mark.kind is Kind.BLOCK_TYPE for mark in block_type.marks):
+            machine.log(Action.COMPARE, block_type, Known(name.lower()), kind.span)
+        return certain(name.endswith((value.class_name, "BaseModel")))
+    if not isinstance(value, Record) or not value.class_name:
+        return certain(False) if name[:1].isupper() or type(kind) is ClassValue else truth(Unknown(None))
+    return truth(derive("instanceof", None, kind, value))
+
+
+@function("isinstance")
+def _isinstance(machine: Machine, arguments: Arguments) -> Value:
+    return boolean(instance_test(machine, arguments.get(0), arguments.get(1)), arguments.span)
+
+
+@function("Array.isArray")
+def _is_array(machine: Machine, arguments: Arguments) -> Value:
+    value = arguments.get(0)
+    return boolean(
+        instance_test(machine, value, machine.library("Array")) & certain(value is not ABSENT), arguments.span
+    )

@@ -1,0 +1,208 @@
+"""A module's globals, each worked out when first read by running only the statements that change it."""
+
+from collections.abc import Callable, Hashable
+
+from compactlint.analysis import limits, outline
+from compactlint.analysis.guards import ALWAYS
+from compactlint.analysis.machine import Machine, handles
+from compactlint.analysis.mappings import stored
+from compactlint.analysis.marks import NO_MARKS, Kind, Mark, Marks
+from compactlint.analysis.program import is_plain_module, package_folder
+from compactlint.analysis.scopes import Lazy, Scope
+from compactlint.analysis.sharing import allow_for_changes
+from compactlint.analysis.values import ABSENT, Known, Record, Unknown, Value, containers, record
+from compactlint.syntax import ir
+from compactlint.syntax.source import Source, Span
+from compactlint.syntax.words import changes, occurrences
+
+_IMPORT_COST = 2_500  # opening a module costs about as much as following this many characters of code
+
+
+class ModuleValue(Value):
+    __slots__ = ("path",)
+
+    def __init__(self, path: str) -> None:
+        super().__init__(None)
+        self.path = path
+
+
+class ModuleScope(Scope):
+    __slots__ = ("done", "is_main", "machine", "module", "reached", "settled")
+
+    def __init__(self, machine: Machine, module: ir.Module) -> None:
+        super().__init__(None, ALWAYS)
+        self.machine = machine
+        self.module = module
+        self.done: set[int] = set()
+        self.settled: set[str] = set()
+        self.reached = len(module.body)  # statements from here on have not happened yet
+        self.is_main = False
+        span = outline.whole(module)
+        if module.source.language.is_script:
+            exports = Record(span)
+            self.variables.update(module=record(span, exports=exports), exports=exports, undefined=ABSENT)
+            self.variables["__dirname"] = Known(module.source.path.rpartition("/")[0])
+        else:
+            self.variables.update(__file__=Known(module.source.path), __name__=Known(""))
+
+    def find(self, name: str) -> Scope | None:
+        if name not in self.settled:
+            self._settle(name)
+        return self if name in self.variables else None
+
+    def run_as_main(self) -> None:
+        self.variables["__name__"] = Known("__main__")
+        self.is_main = True
+        for index in range(len(self.module.body)):
+            self._run(index)
+
+    def _settle(self, name: str) -> None:
+        changers = self.machine.program.changers(self.module)
+        body, is_complete = self.module.body, True
+        for rank, index in enumerate(changers.get(name, ())):
+            if index >= self.reached and not outline.definition(body[index]):
+                is_complete = False
+            elif index not in self.done:
+                if rank:
+                    self._run_readers(name, index)
+                self._run(index)
+        if name not in self.variables:
+            self._import_from_stars(name, changers.get("*", []))
+        if is_complete and name not in self.settled:
+            self.settled.add(name)
+            if name in self.variables and type(value := self.variables[name]) is not Lazy and not self.is_main:
+                self.variables[name] = allow_for_changes(self.machine, value, self._changes_in_functions(name))
+
+    def _changes_in_functions(self, name: str) -> list[tuple[Span, bool]]:
+        if any(
+            outline.definition(self.module.body[index]) for index in self.machine.program.changers(self.module)[name]
+        ):
+            return []
+        places = changes(name, outline.whole(self.module), is_attribute=False)
+        bodies = [node.span for statement in self.module.body if (node := outline.definition(statement))]
+        return [change for change in places if any(body.covers(change[0]) for body in bodies)]
+
+    def _run_readers(self, name: str, changer: int) -> None:
+        """Whatever copies a value before it is changed must see the old one."""
+        for index, statement in enumerate(self.module.body[:changer]):
+            is_copy = isinstance(statement, ir.Assign) and not outline.definition(statement)
+            if is_copy and index not in self.done and occurrences(name, statement.span):
+                self._run(index)
+
+    def _import_from_stars(self, name: str, indices: list[int]) -> None:
+        self.settled.add(name)  # star imports may form a cycle
+        for star in outline.statements(tuple(self.module.body[index] for index in reversed(indices))):
+            if isinstance(star, ir.Import) and star.alias == "*":
+                origin = open_module(self.machine, self.module.source, star.module)
+                if type(origin) is ModuleValue and (value := exported(self.machine, origin, name)) is not ABSENT:
+                    self.variables[name] = value
+                    return
+        if self.reached < len(self.module.body):
+            self.settled.discard(name)
+
+    def _run(self, index: int) -> None:
+        if index not in self.done:
+            self.done.add(index)
+            before, self.reached = self.reached, index
+            with self.machine.elsewhere(self):
+                self.machine.evaluate(self.module.body[index])
+            self.reached = before
+
+
+def scope_of(machine: Machine, module: ir.Module) -> ModuleScope:
+    if module.source.path not in machine.modules:
+        machine.modules[module.source.path] = ModuleScope(machine, module)
+    return machine.modules[module.source.path]
+
+
+def value_in(scope: Scope, name: str) -> Value:
+    """A variable's value, working it out if it is lazy. One that needs itself is unknown."""
+    value = scope.variables[name]
+    if type(value) is Lazy:
+        scope.variables[name] = Unknown(None)
+        value = scope.variables[name] = value.resolve()
+    return value
+
+
+def open_module(machine: Machine, importer: Source, specifier: str) -> Value:
+    path = machine.program.imports.resolve(importer, specifier)
+    if path is None:
+        return Unknown(None) if specifier.startswith(".") else machine.library(specifier.removeprefix("node:"))
+    return ModuleValue(path) if path.endswith((".py", ".ts", ".tsx")) else _module_at(machine, path)
+
+
+def _module_at(machine: Machine, path: str) -> Value:
+    module = machine.program.files.module(path) if machine.program.files.is_file(path) else None
+    if module and module.source.language.is_data:
+        return data_in(machine, module)
+    if module and "module" in machine.program.changers(module):
+        scope = scope_of(machine, module)
+        scope.find("module")
+        return stored(containers(scope.variables["module"])[0], "exports")
+    return ModuleValue(path)
+
+
+def data_in(machine: Machine, module: ir.Module) -> Value:
+    """A data file's first document."""
+    scope = scope_of(machine, module)
+    if "default" not in scope.variables:
+        with machine.elsewhere(scope):
+            scope.variables["default"] = machine.evaluate(module.body[0]) if module.body else Unknown(None)
+    return scope.variables["default"]
+
+
+def exported(machine: Machine, origin: ModuleValue, name: str) -> Value:
+    files = machine.program.files
+    module = files.module(origin.path) if files.is_file(origin.path) else None
+    if not is_plain_module(origin.path) and (module is None or module.source.language.is_python):
+        submodule = machine.program.imports.python_module(f"{package_folder(origin.path)}/{name}")
+        if submodule and (module is None or not _rebinds(machine, module, name)):
+            return ModuleValue(submodule)
+    if module and (scope := scope_of(machine, module)).find(name):
+        return value_in(scope, name)
+    return ABSENT
+
+
+def _rebinds(machine: Machine, package: ir.Module, name: str) -> bool:
+    """Whether a package gives a submodule's name to something else, as `from .settings import settings` does."""
+    statements = [package.body[index] for index in machine.program.changers(package).get(name, ())]
+    return any(not isinstance(node, ir.Import) or node.module.endswith(f".{name}") for node in statements)
+
+
+def follow_or_postpone(
+    machine: Machine, key: Hashable, cost: int, follow: Callable[[], Value], span: Span, marks: Marks = NO_MARKS
+) -> Value:
+    """Follow code while that is cheap, or once a request has turned out to depend on it."""
+    if key in machine.wanted:
+        machine.allowance = max(machine.allowance, limits.EAGER_TEXT // 2)
+    elif cost <= machine.allowance:
+        machine.allowance -= cost
+    else:
+        postponed = Unknown(span, marks | {Mark(Kind.POSTPONED, key)})
+        postponed.follow = follow
+        return postponed
+    return follow()
+
+
+@handles(ir.Import)
+def _import(machine: Machine, node: ir.Import) -> Value:
+    source = node.span.source
+
+    def load() -> Value:
+        origin = open_module(machine, source, node.module)
+        if type(origin) is ModuleValue and node.member:
+            return value if (value := exported(machine, origin, node.member)) is not ABSENT else Unknown(node.span)
+        if node.member and (node.member != "default" or type(origin) is Unknown) and containers(origin):
+            return stored(containers(origin)[0], node.member, node.span)
+        return origin
+
+    def resolve() -> Value:
+        path = machine.program.imports.resolve(source, node.module)
+        if path is None or path in machine.modules or {node.member, node.alias} & machine.focus:
+            return load()
+        return follow_or_postpone(machine, node, _IMPORT_COST, load, node.span)
+
+    if node.alias != "*":
+        # After `try: import x`, the handler's `x = None` is an alternative, and the import is not.
+        machine.scope.function_scope.variables[node.alias] = Lazy(resolve)
+    return ABSENT

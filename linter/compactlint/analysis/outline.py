@@ -1,0 +1,88 @@
+"""What can be told about statements and definitions without running them."""
+
+from collections.abc import Iterator
+
+from compactlint.syntax import ir
+from compactlint.syntax.source import Span
+from compactlint.syntax.words import MUTATORS
+
+_NESTING = (ir.If, ir.Try, ir.Block, ir.For, ir.While, ir.Switch, ir.Case)
+
+
+def whole(module: ir.Module) -> Span:
+    return Span(module.source, 0, len(module.source.text))
+
+
+def statements(body: ir.Body) -> Iterator[ir.Node]:
+    """A body's statements and tests, nested ones included, without entering definitions."""
+    for node in body:
+        yield node
+        if isinstance(node, _NESTING):
+            yield from statements(tuple(ir.children(node)))
+        elif isinstance(node, ir.Assign) and isinstance(node.value, ir.Assign):
+            yield from statements((node.value,))
+
+
+def root_name(node: ir.Node) -> str | None:
+    while isinstance(node, ir.Attribute | ir.Index | ir.Slice | ir.Call):
+        node = node.callee if isinstance(node, ir.Call) else node.owner
+    return node.name if isinstance(node, ir.Name) else None
+
+
+def last_name(node: ir.Node) -> str:
+    if isinstance(node, ir.Call):
+        return last_name(node.callee)
+    return node.name if isinstance(node, ir.Name | ir.Attribute) else ""
+
+
+def target_names(target: ir.Node) -> Iterator[str]:
+    match target:
+        case ir.Sequence(items=parts) | ir.Mapping(entries=parts):
+            for part in parts:
+                yield from target_names(part)
+        case ir.Pair(value=inner) | ir.Spread(value=inner) | ir.Default(target=inner):
+            yield from target_names(inner)
+        case _ if name := root_name(target):
+            yield name
+
+
+def changed_names(statement: ir.Node) -> Iterator[str]:
+    """The variables that a statement binds, or whose contents it may change."""
+    for node in statements((statement,)):
+        match node:
+            case ir.Assign(target=target) | ir.For(target=target) | ir.Delete(target=target):
+                yield from target_names(target)
+            case ir.Import(alias=alias):
+                yield alias
+            case ir.Call(callee=ir.Attribute(owner=owner, name=method)) if method in MUTATORS:
+                yield from target_names(owner)
+            case ir.Call(arguments=arguments) if node is statement:
+                yield from (argument.name for argument in arguments if isinstance(argument, ir.Name))
+
+
+def definition(statement: ir.Node) -> ir.Function | ir.Class | None:
+    value = statement.value if isinstance(statement, ir.Assign) else statement
+    return value if isinstance(value, ir.Function | ir.Class) else None
+
+
+def methods(node: ir.Class) -> list[ir.Function]:
+    return [member for statement in node.parts.body if isinstance(member := definition(statement), ir.Function)]
+
+
+def decorator_names(function: ir.Function) -> list[str]:
+    return [last_name(decorator) for decorator in function.parts.decorators]
+
+
+def is_abstract(function: ir.Function) -> bool:
+    """Whether a method only stands in for its overrides."""
+    return all(isinstance(node, ir.Raise | ir.Opaque | ir.Constant) for node in function.parts.body)
+
+
+def required(node: ir.Node | None) -> str | None:
+    """The specifier of a `require` call, looking through any attributes read from it."""
+    while isinstance(node, ir.Attribute):
+        node = node.owner
+    match node:
+        case ir.Call(callee=ir.Name(name="require"), arguments=(ir.Constant(value=str(specifier)),)):
+            return specifier
+    return None

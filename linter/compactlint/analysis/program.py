@@ -1,0 +1,118 @@
+"""The project's code, as seen from any run: its modules, their imports, and who defines a name."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable
+
+from compactlint.analysis import limits, outline
+from compactlint.analysis.imports import Imports
+from compactlint.project.files import Files
+from compactlint.syntax import ir
+from compactlint.syntax.source import Source, Span
+from compactlint.syntax.words import occurrences
+
+
+class Program:
+    def __init__(self, files: Files, libraries: frozenset[str], mentions: Callable[[bytes], bool]) -> None:
+        self.files = files
+        self.imports = Imports(files, libraries)
+        self._mentions = mentions
+        self._hot: dict[Span, bool] = {}
+        self._changers: dict[ir.Module, dict[str, list[int]]] = {}
+        self._imported: dict[str, set[str]] = {}
+
+    def is_hot(self, span: Span) -> bool:
+        """Whether a stretch of code mentions a feature."""
+        if span not in self._hot:
+            self._hot[span] = self._mentions(span.text.encode(errors="replace"))
+        return self._hot[span]
+
+    def changers(self, module: ir.Module) -> dict[str, list[int]]:
+        """For each global name, the top-level statements that bind or change it."""
+        if module not in self._changers:
+            table = self._changers[module] = defaultdict(list)
+            for index, statement in enumerate(module.body):
+                for name in set(outline.changed_names(statement)):
+                    is_export = name == "exports" and module.source.language.is_script
+                    table["module" if is_export else name].append(index)
+        return self._changers[module]
+
+    def holding(self, word: str, near: Source) -> list[str]:
+        """The files that hold a word and could import a file, or be imported by it."""
+        folder = self.imports.search_folder(near)
+        return self.files.containing(word, folder, python=near.language.is_python)
+
+    def imported_by(self, path: str) -> set[str]:
+        """The project's files that a file imports at its top level."""
+        if path not in self._imported:
+            module = self.files.module(path)
+            nodes = outline.statements(module.body) if module else ()
+            self._imported[path] = {target for node in nodes for target in self.targets(node)}
+        return self._imported[path]
+
+    def targets(self, node: ir.Node) -> list[str]:
+        """The files that a statement imports."""
+        source = node.span.source
+        specifier = outline.required(node.value) if isinstance(node, ir.Assign) else None
+        if isinstance(node, ir.Import):
+            specifier = node.module
+        if specifier is None or (path := self.imports.resolve(source, specifier)) is None:
+            return []
+        found = [path]
+        if isinstance(node, ir.Import) and source.language.is_python and not is_plain_module(path):
+            # `from package import module`, or `import package.module`.
+            inner = node.member or node.span.text.partition(f"{node.module}.")[2].replace(".", "/")
+            if submodule := self.imports.python_module(f"{package_folder(path)}/{inner}"):
+                found.append(submodule)
+        return found
+
+    def reaches(self, importer: str, imported: str, hops: int = 2) -> bool:
+        """Whether one file imports another, directly or nearly."""
+        if importer == imported or imported in (direct := self.imported_by(importer)):
+            return True
+        if hops == 1:
+            return False
+        module = self.files.module(imported)
+        # Only a file that names a module can import it, so most need no parsing.
+        names_it = {path for word in stems(imported) for path in self.holding(word, module.source)} if module else set()
+        between = sorted(path for path in direct if path in names_it or (hops > 2 and is_barrel(path)))
+        return any(self.reaches(path, imported, hops - 1) for path in between[: limits.CANDIDATE_FILES])
+
+    def are_connected(self, first: str, second: str) -> bool:
+        return self.reaches(first, second) or self.reaches(second, first)
+
+    def definers(self, method: str, near: Source) -> list[tuple[ir.Module, ir.Class]]:
+        """The classes that implement a method, unless the name is too common to tell."""
+        paths = self.holding(method, near)
+        found = []
+        for path in paths if len(paths) <= limits.CANDIDATE_FILES else ():
+            if (module := self.files.module(path)) is None:
+                continue
+            for statement in module.body:
+                node = outline.definition(statement)
+                if isinstance(node, ir.Class) and occurrences(method, node.span):
+                    members = [member for member in outline.methods(node) if member.name == method]
+                    if members and not outline.is_abstract(members[-1]):
+                        found.append((module, node))
+        return found
+
+
+def is_plain_module(path: str) -> bool:
+    return path.endswith(".py") and not path.endswith("/__init__.py")
+
+
+def is_barrel(path: str) -> bool:
+    return posixpath.basename(path).partition(".")[0] in ("index", "__init__")
+
+
+def package_folder(path: str) -> str:
+    return path.removesuffix("/__init__.py")
+
+
+def stems(path: str) -> list[str]:
+    """The words by which an import may name a file."""
+    steps = path.split("/")
+    stem = steps[-1].partition(".")[0]
+    if not is_barrel(path):
+        return [stem]
+    return [next(step for step in reversed(steps[:-1]) if step not in ("src", "lib"))]

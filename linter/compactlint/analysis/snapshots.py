@@ -1,0 +1,38 @@
+"""Freezes what a call is given, since the program goes on changing its containers afterwards."""
+
+from compactlint.analysis import limits
+from compactlint.analysis.guards import ALWAYS, Guard
+from compactlint.analysis.sequences import elements
+from compactlint.analysis.values import Choice, Container, Items, Record, Unknown, Value, narrow
+
+_DEPTH = 9
+_UNREAD_KEYS = frozenset({"input_schema", "input", "source", "parameters"})  # large, and no rule looks inside
+
+
+def snapshot(value: Value, when: Guard) -> Value:
+    copies: dict[Value, Value] = {}
+
+    def freeze(live: Value, depth: int) -> Value:
+        live = narrow(live, when)
+        if type(live) is Choice:
+            return Choice(tuple((guard, freeze(option, depth)) for guard, option in live.options))
+        if not isinstance(live, Container) or (type(live) is Unknown and not live.is_changed):
+            return live
+        if live in copies:
+            return copies[live]
+        if not depth or len(copies) > limits.REACHABLE * 10:
+            return Unknown(live.span)
+        copies[live] = Unknown(live.span)  # what a container that holds itself holds
+        copy: Container
+        if type(live) is Items or (type(live) is Unknown and live.items):
+            copy = Items(live.span)
+            copy.items = [item._replace(value=freeze(item.value, depth - 1)) for item in elements(live, when)]
+        else:
+            copy = Record(live.span)
+            copy.rest = list(live.rest) if isinstance(live, Record) else [(ALWAYS, Unknown(live.span, live.marks))]
+            for key, entry in live.entries.items():
+                copy.entries[key] = entry._replace(value=freeze(entry.value, 0 if key in _UNREAD_KEYS else depth - 1))
+        copies[live] = copy
+        return copy
+
+    return freeze(value, _DEPTH)

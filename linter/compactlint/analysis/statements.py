@@ -1,0 +1,258 @@
+"""Runs statements. Leaving a path, by `return`, `break` or `raise`, takes its condition out of `machine.when`."""
+
+from collections.abc import Callable
+
+from compactlint.analysis import outline
+from compactlint.analysis.attributes import assign, store
+from compactlint.analysis.expressions import combine, test
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
+from compactlint.analysis.invocation import typed
+from compactlint.analysis.machine import Machine, handles
+from compactlint.analysis.mappings import merge, note_change
+from compactlint.analysis.operations import concatenate, equal, is_textual
+from compactlint.analysis.scopes import Scope
+from compactlint.analysis.sequences import extend, remove, walk
+from compactlint.analysis.trace import Action
+from compactlint.analysis.values import (
+    ABSENT,
+    Container,
+    Items,
+    Known,
+    Record,
+    Unknown,
+    Value,
+    containers,
+    either,
+    now,
+    options,
+    unknown_from,
+)
+from compactlint.syntax import ir
+
+
+@handles(ir.Assign)
+def _assign(machine: Machine, node: ir.Assign) -> Value:
+    if node.value is None:
+        if node.span.source.language.is_script:
+            assign(machine, node.target, ABSENT, node.binding)
+        return ABSENT
+    if node.operator:
+        return _update(machine, node, node.operator, node.value)
+    if isinstance(node.value, ir.Binary) and node.value.left.span.text == node.target.span.text:
+        return _update(machine, node, node.value.operator, node.value.right)
+    value = machine.evaluate(node.value)
+    if type(value) is Unknown and node.annotation and value.name[0] == "?" and not value.follow:
+        value = typed(machine, value, node.annotation, machine.scope, node)
+    assign(machine, node.target, value, node.binding, node.value.span)
+    return value
+
+
+def _update(machine: Machine, node: ir.Assign, symbol: str, operand: ir.Node) -> Value:
+    old, change = machine.evaluate(node.target), machine.evaluate(operand)
+    kinds = {type(container) for container in containers(old) + containers(change)}
+    if symbol in ("+", "|") and kinds & {Items, Record} and node.operator:
+
+        def grow(target: Value) -> Value:
+            if isinstance(target, Container) and Items in kinds:
+                extend(machine, target, change, node.span)
+            elif isinstance(target, Container):
+                merge(target, change, machine.when.given(target.born))
+                note_change(machine, target)
+            return target
+
+        if not _holds_tuple(old):
+            return machine.each(old, grow)
+    if symbol == "+":
+        machine.log(Action.ACCUMULATE, old, change, node.span, outline.last_name(node.target))
+    if symbol == "+" and machine.looping_since >= 0 and is_textual(old):
+        value = concatenate([(ALWAYS, old), (ALWAYS, change), (~assumption(), unknown_from(node.span))], node.span)
+    else:
+        value = combine(machine, symbol, old, change, node.span)
+    assign(machine, node.target, value, node.binding)
+    return value
+
+
+def _holds_tuple(value: Value) -> bool:
+    """`+=` on a tuple makes a new one, and leaves whatever shares the old one alone."""
+    return any(held.span and held.span.text.startswith("(") for held in containers(value) if type(held) is Items)
+
+
+@handles(ir.Delete)
+def _delete(machine: Machine, node: ir.Delete) -> Value:
+    target = node.target
+    if isinstance(target, ir.Slice):
+        assign(machine, target, Items(node.span), ir.Binding.FUNCTION)
+    elif isinstance(target, ir.Index):
+        owner, key = machine.evaluate(target.owner), machine.evaluate(target.key)
+        for guard, container in options(owner):
+            with machine.only(guard):
+                if type(container) is Items:
+                    remove(machine, container, node.span, key, lambda _: fresh())
+                else:
+                    store(machine, container, key, ABSENT, node.span)
+    elif isinstance(target, ir.Attribute):
+        assign(machine, target, ABSENT, ir.Binding.FUNCTION)
+    return ABSENT
+
+
+def _run_block(machine: Machine, body: ir.Body, when: Guard) -> Guard:
+    """Run statements under a condition, and say under which they reach their end."""
+    machine.when = when
+    if body and when:
+        outer = machine.scope
+        if body[0].span.source.language.is_script:
+            machine.scope = Scope(outer, when, is_block=True)
+        machine.execute(body)
+        machine.scope = outer
+    return machine.when
+
+
+@handles(ir.Block)
+def _block(machine: Machine, node: ir.Block) -> Value:
+    _run_block(machine, node.body, machine.when)
+    return ABSENT
+
+
+@handles(ir.If)
+def _if(machine: Machine, node: ir.If) -> Value:
+    holds = test(machine, node.test)
+    before = machine.when
+    arms = before & holds, before & ~holds
+    ends = _run_block(machine, node.then, arms[0]), _run_block(machine, node.otherwise, arms[1])
+    machine.when = before if ends == arms else ends[0] | ends[1]
+    return ABSENT
+
+
+@handles(ir.Switch)
+def _switch(machine: Machine, node: ir.Switch) -> Value:
+    subject, frame = machine.evaluate(node.subject), machine.frames[-1]
+    before, unmatched, matches = machine.when, ALWAYS, []
+    for case in node.cases:
+        label = machine.evaluate(case.test) if case.test else None
+        matches.append(unmatched & equal(subject, label) if label else NEVER)
+        unmatched &= ~matches[-1]
+        if label:
+            machine.log(Action.COMPARE, subject, label, node.subject.span)
+    outer_breaks, frame.broken, falling = frame.broken, NEVER, NEVER
+    for case, match in zip(node.cases, matches, strict=True):
+        falling = _run_block(machine, case.body, falling | before & (match if case.test else unmatched))
+    skipped = before & unmatched if all(case.test for case in node.cases) else NEVER
+    machine.when, frame.broken = falling | frame.broken | skipped, outer_breaks
+    return ABSENT
+
+
+def _iterate(machine: Machine, body: ir.Body, runs: Guard, begin: Callable[[], None] | None = None) -> Guard:
+    """Run a loop's body once. Afterwards `machine.when` is where the loop goes on; the result is where it broke."""
+    frame, outer, before = machine.frames[-1], machine.scope, machine.when
+    saved = frame.broken, frame.continued
+    frame.broken = frame.continued = NEVER
+    machine.when = start = before & runs
+    machine.scope = Scope(outer, start, is_block=True)
+    if start:
+        if begin:
+            begin()
+        machine.execute(body)
+    machine.scope = outer
+    ended = machine.when | frame.continued
+    machine.when = before if ended is start else ended | before & ~runs
+    broken = frame.broken
+    frame.broken, frame.continued = saved
+    return broken
+
+
+def _forget_counters(machine: Machine, body: ir.Body) -> None:
+    """A loop of unknown length runs once here, so what it rebinds may already have changed on an earlier round."""
+    for node in outline.statements(body):
+        if isinstance(node, ir.Assign) and isinstance(node.target, ir.Name) and node.binding is not ir.Binding.BLOCK:
+            name = node.target.name
+            holder = machine.scope.find(name)
+            old = holder.variables[name] if holder else None
+            if holder and type(old) is Known and isinstance(old.value, int | float):
+                holder.variables[name] = either(assumption(), old, Unknown(node.span))
+
+
+@handles(ir.For)
+def _for(machine: Machine, node: ir.For) -> Value:
+    iterable, breaks = machine.evaluate(node.iterable), []
+    grown, started = len(machine.events[Action.ADD]), now()
+    for item in walk(machine, iterable, node.iterable.span):
+
+        def bind(element: Value = item.value) -> None:
+            assign(machine, node.target, element, node.binding)
+
+        if item.is_many:
+            _forget_counters(machine, node.body)
+        since = now()
+        breaks.append(_iterate(machine, node.body, item.guard, bind))
+        if item.is_many and machine.when and machine.observer.wants_another_turn(since):
+            breaks.append(_iterate(machine, node.body, item.guard, bind))
+    _note_sources(machine, iterable, grown, started)
+    machine.when = _run_block(machine, node.otherwise, machine.when) | any_of(breaks)
+    return ABSENT
+
+
+def _note_sources(machine: Machine, iterable: Value, first_event: int, started: int) -> None:
+    """A list that a loop fills is made from what the loop walks."""
+    filled = {event.subject for event in machine.events[Action.ADD][first_event:]}
+    for target in filled:
+        if type(target) is Items and target.created < started and target not in machine.shared:
+            target.sources += [(source, False) for source in containers(iterable) if source is not target]
+
+
+@handles(ir.While)
+def _while(machine: Machine, node: ir.While) -> Value:
+    _forget_counters(machine, (*node.body, *node.step))
+    outer_loop, breaks = machine.looping_since, NEVER
+    machine.looping_since = now()
+    for _ in range(2):
+        since = now()
+        runs = test(machine, node.test)
+        skipped = machine.when & ~runs
+        machine.when &= runs
+        breaks |= skipped | _iterate(machine, node.body, ALWAYS)
+        breaks |= _iterate(machine, node.step, ALWAYS)
+        if not (machine.when and machine.observer.wants_another_turn(since)):
+            break
+    machine.looping_since = outer_loop
+    # Later rounds are not run, so a path that would go round again is taken to leave the loop.
+    machine.when |= breaks
+    if node.otherwise:
+        with machine.only(fresh()):
+            machine.execute(node.otherwise)
+    return ABSENT
+
+
+@handles(ir.Try)
+def _try(machine: Machine, node: ir.Try) -> Value:
+    before, frame = machine.when, machine.frames[-1]
+    succeeds = assumption() if node.handlers else ALWAYS
+    ended = _run_block(machine, node.body, before & succeeds)
+    unhandled = before & ~succeeds
+    for handler in node.handlers:
+        catches = fresh() if handler is not node.handlers[-1] else ALWAYS
+        ended |= _run_block(machine, handler.body, unhandled & catches)
+        unhandled &= ~catches
+    exits = frame.broken, frame.continued
+    machine.when = ended & _run_block(machine, node.final, before) if node.final else ended
+    frame.broken, frame.continued = exits
+    return ABSENT
+
+
+@handles(ir.Return)
+def _return(machine: Machine, node: ir.Return) -> Value:
+    value = machine.evaluate(node.value) if node.value else Known(None)
+    if machine.when:
+        machine.frames[-1].returns.append((machine.when, value))
+    machine.when = NEVER
+    return ABSENT
+
+
+@handles(ir.Raise, ir.Break, ir.Continue)
+def _leave(machine: Machine, node: ir.Node) -> Value:
+    frame = machine.frames[-1]
+    if isinstance(node, ir.Break):
+        frame.broken |= machine.when
+    elif isinstance(node, ir.Continue):
+        frame.continued |= machine.when
+    machine.when = NEVER
+    return ABSENT

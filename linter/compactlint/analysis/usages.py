@@ -1,0 +1,128 @@
+"""Finds the code that uses a name, in its own file and in those that import it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from compactlint.analysis import limits, outline
+from compactlint.analysis.program import Program, stems
+from compactlint.syntax import ir
+from compactlint.syntax.source import Span
+from compactlint.syntax.words import occurrences
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A top-level function, a method, a class's field, or a top-level statement."""
+
+    module: ir.Module
+    statement: ir.Node  # at the top level
+    owner: ir.Class | None = None
+    function: ir.Function | None = None
+    names: tuple[str, ...] = ()  # that it binds
+
+
+def site_at(module: ir.Module, place: Span) -> Site | None:
+    """The site around a place. Only a class is loaded to tell."""
+    top = next((statement for statement in module.body if statement.span.covers(place)), None)
+    if top is None:
+        return None
+    statement = next((node for node in outline.statements((top,)) if _defines(node, place)), top)
+    names, node = tuple(outline.changed_names(statement)), outline.definition(statement)
+    if not isinstance(node, ir.Class):
+        return Site(module, top, None, node, names)
+    member = next((one for one in node.parts.body if one.span.covers(place)), None)
+    if member is None:
+        return Site(module, top, node)
+    method = outline.definition(member)
+    return Site(
+        module, top, node, method if isinstance(method, ir.Function) else None, tuple(outline.changed_names(member))
+    )
+
+
+def _defines(node: ir.Node, place: Span) -> bool:
+    return outline.definition(node) is not None and node.span.covers(place)
+
+
+def is_read(module: ir.Module, place: Span) -> bool:
+    """Whether the text at a place is a value that code passes on, and not a comment, a key or a thing compared."""
+    path = ir.path_to(module.body, place)
+    if not path or not isinstance(leaf := path[-1], ir.Name | ir.Attribute | ir.Constant):
+        return False
+    for parent in reversed(path[:-1]):
+        if isinstance(parent, ir.Compare) or (isinstance(parent, ir.Case) and parent.test is leaf):
+            return False
+        if isinstance(parent, ir.Assign):
+            return parent.target is not leaf
+        if not isinstance(parent, ir.Sequence | ir.Attribute):
+            break
+    return True
+
+
+def users_of_global(program: Program, module: ir.Module, name: str, depth: int = 3) -> Iterator[tuple[Site, str]]:
+    """The sites that use a module's global, each with the name that it has there."""
+    is_whole = name in ("default", "module", "exports") or module.source.language.is_data
+    if not is_whole:
+        yield from ((site, name) for site in sites_naming(module, name))
+    for other in _importers(program, module, None if is_whole else name):
+        imports = [node for node in outline.statements(other.body) if program.targets(node)]
+        if is_whole:
+            direct = [node for node in imports if module.source.path in program.targets(node)]
+            aliases = {alias for node in direct for alias in outline.changed_names(node)}
+        else:
+            aliases = {name} | {n.alias for n in imports if isinstance(n, ir.Import) and n.member == name}
+        for alias in sorted(aliases - {"*"}):
+            if alias != name and depth:
+                yield from users_of_global(program, other, alias, depth - 1)
+            else:
+                yield from ((site, alias) for site in sites_naming(other, alias))
+
+
+def _importers(program: Program, module: ir.Module, name: str | None) -> Iterator[ir.Module]:
+    source = module.source
+    naming = {path for stem in stems(source.path) for path in program.holding(stem, source)}
+    paths = sorted(naming) if name is None else program.holding(name, source)
+    if len(paths) > limits.CANDIDATE_FILES:
+        paths = [path for path in paths if path in naming][: limits.CANDIDATE_FILES]
+    for path in paths:
+        if path != source.path and (other := program.files.module(path)):
+            defines_own = name and any(outline.definition(other.body[i]) for i in program.changers(other).get(name, ()))
+            # An import inside a function is not seen from the top level, but it still names the module.
+            if not defines_own and (path in naming or program.reaches(path, source.path, hops=4)):
+                yield other
+
+
+def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: str) -> Iterator[tuple[Site, bool]]:
+    """The sites that use an attribute or a method of a class, each with whether its file imports the class's."""
+    yield from ((site, True) for site in sites_naming(module, name, as_member=True))
+    source = module.source
+    naming = {path for word in (owner.name, *stems(source.path)) for path in program.holding(word, source)}
+    paths = [path for path in program.holding(name, source) if path != source.path]
+    is_rare = len(paths) <= limits.CANDIDATE_FILES // 2
+    imported = program.imported_by(source.path)
+    for path in [path for path in paths if is_rare or path in naming or path in imported][: limits.CANDIDATE_FILES]:
+        if (other := program.files.module(path)) and (sites := list(sites_naming(other, name, as_member=True))):
+            is_connected = program.are_connected(path, source.path)
+            # An interface hides its implementation from its users, but both import it.
+            if is_connected or (is_rare and imported & program.imported_by(path)):
+                yield from ((site, is_connected) for site in sites)
+
+
+def sites_naming(module: ir.Module, name: str, *, as_member: bool = False) -> Iterator[Site]:
+    seen = set()
+    for place in occurrences(name, outline.whole(module)):
+        if as_member and module.source.text[place.start - 1] not in ".#":
+            continue
+        site = site_at(module, place)
+        if site and site not in seen and not isinstance(site.statement, ir.Import) and is_read(module, place):
+            seen.add(site)
+            yield site
+
+
+def loaders_of(program: Program, data: ir.Module) -> Iterator[Site]:
+    """The sites that name a data file, or use what importing it gives."""
+    name = data.source.path.rpartition("/")[2]
+    for python in (True, False):
+        for path in program.files.containing(name, program.files.root, python=python)[: limits.CANDIDATE_FILES]:
+            if (module := program.files.module(path)) is not None:
+                sites = (site_at(module, place) for place in occurrences(name, outline.whole(module)))
+                yield from (site for site in sites if site)

@@ -1,0 +1,108 @@
+"""Which beta names reach the wire."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of
+from compactlint.analysis.operations import split
+from compactlint.analysis.values import ABSENT, Known, Text, Unknown, Value
+from compactlint.api.fields import Constant, Field
+from compactlint.syntax.source import Span
+
+HEADER = "anthropic-beta"
+
+
+class BetaSource(NamedTuple):
+    """A list of names, or a header's comma-separated string."""
+
+    field: Field
+    label: str  # as the user spells it
+    needs_list: bool = False  # a string here is sent letter by letter
+
+
+class Slot(NamedTuple):
+    """Where betas could be written, when none are."""
+
+    container: Span
+    key: str
+    is_header: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Betas:
+    sent: tuple[Constant, ...] = ()
+    unresolved: Guard = NEVER  # when any other name may be sent as well
+    possible: tuple[str, ...] = ()  # names that the client may add by itself
+    overwritten: tuple[tuple[Constant, BetaSource], ...] = ()  # each name that is lost, and what replaces it
+    garbled: tuple[Constant, ...] = ()  # strings given in place of lists
+    sources: tuple[BetaSource, ...] = ()  # those that are written, from the highest rank down
+    slot: Slot | None = None
+    unknowns: tuple[Value, ...] = ()  # the sources that could not be resolved
+
+    def when_sent(self, name: str) -> Guard:
+        return any_of(beta.when for beta in self.sent if beta.value == name)
+
+    def may_send(self, name: str) -> Guard:
+        return ALWAYS if name in self.possible else self.when_sent(name) | self.unresolved
+
+    def perhaps(self, name: str) -> "Betas":
+        return replace(self, possible=(*self.possible, name))
+
+    def adding(self, name: str, when: Guard) -> "Betas":
+        """With a beta that the client adds by itself."""
+        return replace(self, sent=(*self.sent, Constant(name, None, when))) if when else self
+
+    def or_anything(self, when: Guard) -> "Betas":
+        return replace(self, unresolved=self.unresolved | when)
+
+
+def ranked(*sources: BetaSource, slot: Slot | None = None) -> Betas:
+    """Sources that replace each other, from the highest rank down."""
+    return _gather(sources, slot, replaces=True)
+
+
+def merged(*sources: BetaSource, slot: Slot | None = None) -> Betas:
+    return _gather(sources, slot, replaces=False)
+
+
+def header_in(headers: Field, label: str) -> BetaSource:
+    """Header names ignore case."""
+    return BetaSource(headers.get(next((key for key in headers.keys() if key.lower() == HEADER), HEADER)), label)  # noqa: SIM118
+
+
+def _gather(sources: tuple[BetaSource, ...], slot: Slot | None, *, replaces: bool) -> Betas:
+    sent: list[Constant] = []
+    garbled: list[Constant] = []
+    overwritten: list[tuple[Constant, BetaSource]] = []
+    unresolved, higher = NEVER, list[BetaSource]()
+    for source in sources:
+        hidden = any_of(other.field.is_set for other in higher) if replaces else NEVER
+        names, unknown = _names(source.field)
+        unresolved |= unknown & ~hidden
+        if source.needs_list:
+            garbled += source.field.under(~hidden).constants()
+            names = [name for name in names if source.field.is_list & name.when]
+        for name in names:
+            if name.when & ~hidden:
+                sent.append(name._replace(when=name.when & ~hidden))
+            if name.when & hidden:
+                overwritten += [(name, other) for other in higher if other.field.is_set & name.when][:1]
+        if source.field.may_be_set:
+            higher.append(source)
+    written = tuple(source for source in higher if source.field.is_set)
+    unknowns = tuple(source.field.value for source in higher) if unresolved else ()
+    return Betas(tuple(sent), unresolved, (), tuple(overwritten), tuple(garbled), written, slot, unknowns)
+
+
+def _names(source: Field) -> tuple[list[Constant], Guard]:
+    names, unknown = [], NEVER
+    for part in (*source.under(~source.is_list).alternatives(), *source.under(source.is_list).elements()):
+        for when, value in part.options:
+            if value is ABSENT or (type(value) is Known and value.value is None):
+                continue
+            for guard, piece in split(value, ",") if isinstance(value, Known | Text | Unknown) else [(when, value)]:
+                if type(piece) is Known:
+                    names.append(Constant(str(piece.value).strip(), piece.span or part.span, when & guard))
+                else:
+                    unknown |= when & guard
+    return names, unknown

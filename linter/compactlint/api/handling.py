@@ -1,0 +1,66 @@
+"""What the code does with a request's reply, as the flow analysis found it."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from compactlint.analysis.guards import Guard
+from compactlint.api.features import Feature
+from compactlint.syntax.source import Span
+
+
+class LossKind(Enum):
+    TEXT = auto()  # only the text is kept
+    FILTER = auto()  # a test of the block's type does not let it through
+    UNFILLED = auto()  # the block is there, without its summary
+    UNSIGNED = auto()  # an on-demand block is there, without its signature
+
+
+class WholeContent(NamedTuple):
+    """How a turn could be given the reply's whole content instead."""
+
+    target: Span
+    reply: Span  # the variable that holds the reply
+    subscript: bool
+
+
+class Loss(NamedTuple):
+    kind: LossKind
+    span: Span  # where the block is lost
+    write: Span | None  # where the turn goes back into the history
+    is_traced: bool = True
+    cure: WholeContent | None = None
+
+
+class Uncounted(NamedTuple):
+    reads: tuple[Span, ...]  # of the top-level counts
+    use: Span  # where they are summed, priced, stored or returned
+    is_traced: bool
+
+
+class Misplacement(NamedTuple):
+    span: Span
+    is_ahead: bool  # of the history that it should replace; else it is behind it
+
+
+class CarriedBlock(NamedTuple):
+    """A compaction block among a request's messages."""
+
+    feature: Feature
+    span: Span  # the request that produced it, or the block itself in a captured body
+    when: Guard
+    origin_lacks_beta: bool = False
+
+
+@dataclass(slots=True)
+class Handling:
+    is_single_turn: bool = False
+    carried: list[CarriedBlock] = field(default_factory=list)
+    losses: list[Loss] = field(default_factory=list)
+    keeps_block: bool = False
+    uncounted: Uncounted | None = None
+    counts_passes: bool = False
+    ignores_pause: bool = False
+    first_block_reads: list[Span] = field(default_factory=list)
+    unchecked_cuts: list[Span] = field(default_factory=list)
+    misplacements: list[Misplacement] = field(default_factory=list)

@@ -1,0 +1,165 @@
+"""A request in wire spelling, whichever client sends it. This is all that a rule sees."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from compactlint.analysis.guards import Guard, any_of
+from compactlint.analysis.marks import Kind
+from compactlint.analysis.values import Value
+from compactlint.api.betas import Betas
+from compactlint.api.features import Feature, feature_of, nearest
+from compactlint.api.fields import Field, Number
+from compactlint.api.handling import Handling
+from compactlint.api.models import Catalogue, Model
+from compactlint.api.spelling import WIRE, Spelling
+from compactlint.fixes.intents import Remedy
+from compactlint.syntax.source import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """One entry of `edits`, or the `compaction` parameter."""
+
+    feature: Feature | None  # None for a type that is unresolved, misspelt or newer than our data
+    field: Field
+    span: Span  # its `type`
+
+    @property
+    def when(self) -> Guard:
+        return self.field.when
+
+    def option(self, name: str) -> Field:
+        return self.field.get(name)
+
+    def misspells(self, name: str) -> bool:
+        """Whether an unknown key stands for this option, which is then not also missing."""
+        options = self.feature.options if self.feature else ()
+        return any(key not in options and nearest(key, options) == name for key in self.field.keys())  # noqa: SIM118
+
+    def counts(self, name: str, unit: str = "input_tokens") -> list[Number]:
+        """The known values of a counted option such as `trigger`; its default, without a span, where it is absent."""
+        option = self.option(name)
+        found = option.under(option.get("type").equals(unit)).get("value").numbers()
+        default = self.feature.defaults.get(name) if self.feature else None
+        if isinstance(default, dict) and default["type"] == unit and option.is_absent and not self.misspells(name):
+            found.append(Number(default["value"], None, self.when))
+        return found
+
+
+class ModelChoice(NamedTuple):
+    spelling: str
+    facts: Model | None
+    span: Span | None
+    when: Guard
+
+
+class Models(NamedTuple):
+    known: list[ModelChoice]
+    may_be_other: bool  # chosen at run time, or behind a test that cannot be resolved
+
+    @property
+    def listed(self) -> list[tuple[ModelChoice, Model]]:
+        """Those that the model table knows."""
+        return [(choice, choice.facts) for choice in self.known if choice.facts]
+
+
+class Obstacle(NamedTuple):
+    """Why a call cannot carry a feature, or why a framework drops an option."""
+
+    span: Span
+    message: str
+    help: str
+    remedy: Remedy | None = None
+
+
+class Tools(NamedTuple):
+    names: frozenset[str] = frozenset()
+    is_complete: bool = False
+    is_any_known: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return self.is_complete and not self.is_any_known
+
+
+@dataclass(eq=False)
+class Request:
+    span: Span  # the function that is called, or the config itself
+    client: str
+    body: Field
+    betas: Betas
+    tools: Tools
+    spelling: Spelling = WIRE
+    is_sent: bool = True  # by a call that we can see
+    only_counts: bool = False  # token counting
+    is_runner: bool = False
+    unsupported: Obstacle | None = None
+    ignored: list[Obstacle] = field(default_factory=list)
+    handling: Handling = field(default_factory=Handling)
+    catalogue: Catalogue = field(default_factory=Catalogue)
+    max_trigger_ratio: float = 0.8
+    compacts_nearby: Callable[[], bool] = bool  # whether connected code has a compaction edit
+
+    @property
+    def when(self) -> Guard:
+        return self.body.when
+
+    @property
+    def config(self) -> Field:
+        return self.body.get("context_management")
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """The entries of `edits`, in order. An entry that can be one of several edits is listed once for each."""
+        found = []
+        for element in self.config.get("edits").elements():
+            for entry in element.alternatives():
+                kind = entry.get("type")
+                span = (kind.entry if kind.key else entry.span) or self.span
+                found += [Edit(feature_of(str(name.value)), entry.under(name.when), span) for name in kind.constants()]
+                if not kind.constants() and entry.may_be_set:
+                    found.append(Edit(None, entry, span))
+        return found
+
+    @cached_property
+    def on_demand(self) -> list[Edit]:
+        parameter = self.body.get("compaction")
+        entries = [entry for entry in parameter.alternatives() if entry.is_set]
+        return [Edit(Feature.ON_DEMAND, entry, parameter.span or self.span) for entry in entries]
+
+    def edits_of(self, *features: Feature) -> list[Edit]:
+        return [edit for edit in (*self.edits, *self.on_demand) if edit.feature in features]
+
+    def uses(self, *features: Feature) -> Guard:
+        return any_of(edit.when for edit in self.edits_of(*features))
+
+    @property
+    def may_have_other_edits(self) -> bool:
+        return any(edit.feature is None for edit in self.edits)
+
+    def models(self, when: Guard | None = None) -> Models:
+        """The models that are sent under a condition, such as an edit's."""
+        model = self.body.get("model").under(when or self.when)
+        subjects = [atom.subject for atom in model.when.atoms()]
+        if any(mark.kind is Kind.MODEL for value in subjects if isinstance(value, Value) for mark in value.marks):
+            return Models([], may_be_other=True)
+        names = [name for name in model.constants() if isinstance(name.value, str) and name.value]
+        known = [ModelChoice(str(n.value), self.catalogue.find(str(n.value)), n.span, n.when) for n in names]
+        return Models(known, may_be_other=bool(model.is_unknown) or not known)
+
+    @property
+    def thinking_on(self) -> Guard:
+        return self.body.get("thinking").get("type").equals("enabled", "adaptive")
+
+
+def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:
+    """Whether a cure is on no path that needs it.
+
+    With `within`, the request's own condition, a need that always holds is not met by a cure that only may.
+    """
+    ordinary = needed.ordinarily()
+    if not needed & cure or (ordinary and not (needed & cure).ordinarily()):
+        return True
+    return within is not None and within.ordinarily().implies(ordinary) and bool((needed & ~cure).ordinarily())

@@ -1,0 +1,58 @@
+"""Recognises context edits and request bodies among values, in any client's spelling."""
+
+import re
+
+from compactlint.analysis.values import ABSENT, Container, Record, Unknown, Value, reachable, string_of, strings_in
+from compactlint.api.features import Feature
+from compactlint.flow.blocks import entry
+from compactlint.syntax.source import Span
+
+CONFIG_KEYS = ("context_management", "contextManagement", "anthropic_context_management")
+_NAMES = frozenset(name for feature in Feature for name in (feature.beta, feature.type)) - {Feature.ON_DEMAND.type}
+_EDIT_TYPE = re.compile(r"(compact|clear_t\w+)_\d{8}")
+
+
+def is_edit(value: Value) -> bool:
+    if not isinstance(value, Container) or "type" not in value.entries:
+        return False
+    return any(_EDIT_TYPE.fullmatch(name) for name in strings_in(entry(value, "type")))
+
+
+def is_on_demand(value: Value) -> bool:
+    """Whether this mapping has the `compaction` parameter."""
+    parameter = entry(value, "compaction")
+    return parameter is not ABSENT and any(
+        Feature.ON_DEMAND.type in strings_in(entry(held, "type")) for held in reachable(parameter)
+    )
+
+
+def configures(value: Value) -> bool:
+    """Whether this mapping has a key that turns a feature on."""
+    if not isinstance(value, Container) or (type(value) is Unknown and not value.is_changed):
+        return False
+    configs = [entry(value, key) for key in CONFIG_KEYS if key in value.entries]
+    parts = [held for config in configs for held in reachable(config)]
+    return any(is_edit(held) or entry(held, "edits") is not ABSENT for held in parts) or is_on_demand(value)
+
+
+def holds_config(*values: Value) -> bool:
+    """Whether an edit, a beta or a model that is configured with one is anywhere in these values."""
+    for held in reachable(*values):
+        if is_edit(held) or string_of(held) in _NAMES or (isinstance(held, Record) and configures(held)):
+            return True
+        made = [link.arguments for link in held.ancestry() if link.arguments] if type(held) is Unknown else []
+        if made and type(held) is Unknown and held.name[0] != "?" and held.name.endswith("()"):
+            if any(is_edit(inner) or string_of(inner) in _NAMES for inner in reachable(*made[-1].values)):
+                return True
+    return False
+
+
+def edit_spans(*values: Value) -> frozenset[Span]:
+    """Where the edits in some values were written. A copy of an edit has the span of its original."""
+    spans = set()
+    for held in reachable(*values):
+        if isinstance(held, Container) and is_edit(held):
+            spans.add(held.entries["type"].key_span or held.span)
+        elif isinstance(held, Container) and is_on_demand(held):
+            spans.add(held.entries["compaction"].key_span or held.span)
+    return frozenset(span for span in spans if span)

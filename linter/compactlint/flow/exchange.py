@@ -1,0 +1,37 @@
+"""One request as it was sent in one run, with the reply that it was given."""
+
+from dataclasses import dataclass, field
+
+from compactlint.analysis.guards import NEVER, Guard
+from compactlint.analysis.marks import Kind, Mark, Marks
+from compactlint.analysis.values import ABSENT, Unknown, Value, marks_in, now
+from compactlint.api.request import Request
+from compactlint.syntax import ir
+from compactlint.syntax.source import Span
+
+
+@dataclass(eq=False)
+class Exchange:
+    request: Request
+    history: Value  # the live `messages`, not a snapshot
+    stack: list[ir.Function]
+    covers: frozenset[Span]  # the edits that this call accounts for
+    time: int = field(default_factory=now)
+    is_guessed: bool = False  # the client, or a class on the way to it, was guessed
+    is_in_loop: bool = False
+    stands_for: Value | None = None  # a configured model, until a call on it is seen
+    compacted: Guard = NEVER  # when the reply holds a compaction block
+    is_on_demand: bool = False
+    summary: Unknown = field(default_factory=lambda: Unknown(None))
+    reply: Value = ABSENT
+    wholes: set[Value] = field(default_factory=set)  # the reply and its usage, as they arrived
+
+    def mark(self, *kinds: Kind) -> Marks:
+        return frozenset(Mark(kind, self) for kind in kinds)
+
+    def part(self, *kinds: Kind) -> Unknown:
+        return Unknown(None, self.mark(*kinds), "?string" if Kind.TEXT in kinds else "?")
+
+    def marks_on(self, value: Value, *kinds: Kind) -> list[Mark]:
+        """This reply's marks of some kinds on a value, or on anything that it holds."""
+        return [mark for mark in marks_in(value) if mark.subject is self and mark.kind in kinds]

@@ -1,0 +1,58 @@
+"""Evidence from connected code, for when a trail ends at a store or an interface."""
+
+from collections.abc import Iterator
+
+from compactlint.analysis import limits, outline
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.program import stems
+from compactlint.syntax import ir
+from compactlint.syntax.source import Source, Span
+from compactlint.syntax.words import occurrences
+
+
+class Neighbours:
+    """The files of a run, and those within two imports of them."""
+
+    def __init__(self, machine: Machine, request: Source) -> None:
+        self._machine = machine
+        self._request = request
+
+    def _holding(self, word: str) -> Iterator[ir.Module]:
+        program, request = self._machine.program, self._request
+        if request.language.is_data:
+            return
+        running = {request.path, *(function.span.source.path for function in self._machine.entered)}
+        holders = program.holding(word, request)
+        imported = {path for own in running for path in program.imported_by(own)}
+        naming = {path for own in running for stem in stems(own) for path in program.holding(stem, request)}
+        likely = sorted(holders, key=lambda path: (path not in running, path not in imported, path not in naming))
+        for path in likely[: limits.CANDIDATE_FILES]:
+            is_near = path in running or path in imported or program.are_connected(path, request.path)
+            if is_near and (module := program.files.module(path)):
+                yield module
+
+    def _constants(self, text: str) -> Iterator[list[ir.Node]]:
+        """The nodes down to each string constant that is this text."""
+        for module in self._holding(text):
+            for place in occurrences(text, outline.whole(module)):
+                if module.source.text[place.start - 1] in "'\"`":
+                    path = ir.path_to(module.body, place)
+                    if path and isinstance(path[-1], ir.Constant) and path[-1].value == text:
+                        yield path
+
+    def mention(self, text: str) -> bool:
+        return next(self._constants(text), None) is not None
+
+    def unseen_turn(self) -> Span | None:
+        """A place that the run did not reach, where an assistant turn is made from something other than a literal."""
+        reached = {made.span for made in self._machine.built}
+        for path in self._constants("assistant"):
+            match path[-3:]:
+                case [ir.Mapping(entries=entries) | ir.Call(keywords=entries) as turn, ir.Pair(), _]:
+                    pairs = [
+                        pair for pair in entries if isinstance(pair, ir.Pair) and isinstance(pair.key, ir.Constant)
+                    ]
+                    contents = [pair.value for pair in pairs if pair.key.span.text.strip("'\"") in ("content", "parts")]
+                    if contents and not isinstance(contents[0], ir.Constant) and turn.span not in reached:
+                        return turn.span
+        return None

@@ -1,0 +1,73 @@
+from collections.abc import Iterator
+from itertools import product
+
+from compactlint.api.features import Feature
+from compactlint.api.request import Edit, Request
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, Note, rule
+
+_FEWEST_KEPT = 2
+_LEAST_PERCENT = 5
+_REPEATS = "The model may repeat calls that it no longer sees."
+
+
+@rule("aggressive-clearing", Severity.ADVICE)
+def check(request: Request) -> Iterator[Fault]:
+    """Clearing takes more than the model is likely to spare, or gains little.
+
+    ## What it finds
+
+    A tool-clearing edit that keeps fewer than 2 tool uses, clears all tool inputs, or whose `clear_at_least` is under
+    5% of its token trigger.
+
+    ## Why it matters
+
+    A model that has lost its latest results calls the same tools again, and a small clearing does not pay for the cache
+    that it breaks. These limits are rules of thumb.
+
+    ## Bad
+
+    ```python
+    CLEAR = {
+        "type": "clear_tool_uses_20250919",
+        "clear_at_least": {"type": "input_tokens", "value": 25_000},
+        "keep": {"type": "tool_uses", "value": 0},
+    }
+    ```
+
+    ## Good
+
+    ```python
+    CLEAR = {
+        "type": "clear_tool_uses_20250919",
+        "clear_at_least": {"type": "input_tokens", "value": 25_000},
+        "keep": {"type": "tool_uses", "value": 3},
+    }
+    ```
+    """
+    key = request.spelling.key
+    for edit in request.edits_of(Feature.CLEAR_TOOL_USES):
+        for keep in edit.counts("keep", "tool_uses"):
+            if keep.value < _FEWEST_KEPT:
+                message = f"Clearing keeps only {keep.value} of the latest tool uses."
+                yield Fault(
+                    keep.span or edit.span, message, f"Keep at least {_FEWEST_KEPT}.", _REPEATS, _used(edit, "keep")
+                )
+        if (inputs := edit.option("clear_tool_inputs")).equals(True):
+            message = f"`{key('clear_tool_inputs')}` erases what every cleared call asked for."
+            yield Fault(inputs.entry or edit.span, message, "List only the tools whose inputs are large.", _REPEATS)
+        for least, trigger in product(edit.counts("clear_at_least"), edit.counts("trigger")):
+            if least.when & trigger.when and 0 < least.value * 100 < trigger.value * _LEAST_PERCENT:
+                message = f"`{key('clear_at_least')}` of {least.value:,} is under {_LEAST_PERCENT}% of the trigger."
+                cost = "So small a clearing does not pay for the cache that it breaks."
+                yield Fault(
+                    least.span or edit.span,
+                    message,
+                    "Clear about a quarter of the trigger.",
+                    cost,
+                    _used(edit, "clear_at_least"),
+                )
+
+
+def _used(edit: Edit, option: str) -> tuple[Note, ...]:
+    return (Note(edit.option(option).get("value").written, "it is used here"),)

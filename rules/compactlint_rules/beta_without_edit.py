@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+
+from compactlint.api.features import Feature
+from compactlint.api.request import Request
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, Note, rule
+
+
+@rule("beta-without-edit", Severity.WARNING)
+def check(request: Request) -> Iterator[Fault]:
+    """The compaction beta is sent, but nothing compacts.
+
+    ## What it finds
+
+    A fully known request that sends `compact-2026-01-12` when no connected code has a `compact_20260112` edit.
+
+    ## Why it matters
+
+    The beta only unlocks the edit. Without one the conversation grows until it fills the window.
+
+    ## Bad
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages):
+        return client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-01-12"],
+        )
+    ```
+
+    ## Good
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages):
+        return client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-01-12"],
+            context_management={"edits": [{"type": "compact_20260112"}]},
+        )
+    ```
+    """
+    if not request.is_sent or request.uses(Feature.COMPACT) or request.may_have_other_edits or request.ignored:
+        return
+    if request.config.is_list or (request.config.is_set and request.config.get("edits").is_absent):
+        return  # a malformed config is `invalid-config`'s to report
+    for beta in request.betas.sent:
+        if beta.value == Feature.COMPACT.beta and beta.span and not request.compacts_nearby():
+            yield Fault(
+                beta.span,
+                f"`{beta.value}` is sent, but there is no compaction edit, so nothing compacts.",
+                help=f"Add a `{Feature.COMPACT.type}` edit, or remove the beta.",
+                cost="A long conversation grows until it fills the window.",
+                notes=tuple(Note(source.field.span, "it is sent here") for source in request.betas.sources),
+            )

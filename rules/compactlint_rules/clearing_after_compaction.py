@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+from itertools import product
+
+from compactlint.api.features import MINIMUM_COMPACT_TRIGGER, Feature
+from compactlint.api.request import Request
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, Note, rule
+
+
+@rule("clearing-after-compaction", Severity.WARNING)
+def check(request: Request) -> Iterator[Fault]:
+    """Tool results are cleared no earlier than compaction runs.
+
+    ## What it finds
+
+    A tool-clearing token trigger at or above the compaction trigger, defaults included (100,000 and 150,000). A trigger
+    that counts tool uses is not compared.
+
+    ## Why it matters
+
+    Clearing needs no model call, so it should get the first chance. Compaction resets the context before a higher
+    trigger is ever reached.
+
+    ## Bad
+
+    ```python
+    CLEAR = {
+        "type": "clear_tool_uses_20250919",
+        "trigger": {"type": "input_tokens", "value": 200_000},
+        "clear_at_least": {"type": "input_tokens", "value": 25_000},
+    }
+    CONTEXT = {"edits": [CLEAR, {"type": "compact_20260112"}]}
+    ```
+
+    ## Good
+
+    ```python
+    CLEAR = {
+        "type": "clear_tool_uses_20250919",
+        "trigger": {"type": "input_tokens", "value": 90_000},
+        "clear_at_least": {"type": "input_tokens", "value": 25_000},
+    }
+    CONTEXT = {"edits": [CLEAR, {"type": "compact_20260112"}]}
+    ```
+    """
+    for clearing, compaction in product(request.edits_of(Feature.CLEAR_TOOL_USES), request.edits_of(Feature.COMPACT)):
+        for clear, compact in product(clearing.counts("trigger"), compaction.counts("trigger")):
+            # A trigger under the floor is `invalid-config`'s to report.
+            if clear.when & compact.when and clear.value >= compact.value >= MINIMUM_COMPACT_TRIGGER:
+                yield Fault(
+                    clear.span or compact.span or clearing.span,
+                    f"Clearing starts at {clear.value:,} tokens, but compaction has already run at {compact.value:,}.",
+                    help="Set the clearing trigger well below the compaction trigger.",
+                    cost="Summaries are paid for where clearing old tool results would have done.",
+                    notes=(
+                        Note(clearing.span, "tool results are cleared here"),
+                        Note(compact.span or compaction.span, "compaction is triggered here"),
+                    ),
+                )

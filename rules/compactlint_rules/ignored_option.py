@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+
+from compactlint.api.request import Request
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, rule
+
+
+@rule("ignored-option", Severity.ERROR, acceptance=True)
+def check(request: Request) -> Iterator[Fault]:
+    """A framework drops the option without a word.
+
+    ## What it finds
+
+    snake_case keys in the Vercel AI SDK, and its Anthropic options on the Converse provider; `context_management` in
+    LangChain for JavaScript and in pydantic-ai; a bare list of edits in LiteLLM, and clearing on its Converse route;
+    and `context_management` on Agno's cloud classes. A rename is a safe fix.
+
+    ## Why it matters
+
+    The request succeeds without the option, so the context just keeps growing.
+
+    ## Bad
+
+    ```python
+    from pydantic_ai import Agent
+
+    CONTEXT = {"edits": [{"type": "compact_20260112"}]}
+    agent = Agent("anthropic:claude-opus-5-5", model_settings={"context_management": CONTEXT})
+    ```
+
+    ## Good
+
+    ```python
+    from pydantic_ai import Agent
+
+    CONTEXT = {"edits": [{"type": "compact_20260112"}]}
+    agent = Agent("anthropic:claude-opus-5-5", model_settings={"anthropic_context_management": CONTEXT})
+    ```
+    """
+    for dropped in request.ignored:
+        cost = "The request succeeds as if the option were not there."
+        yield Fault(dropped.span, dropped.message, help=dropped.help, cost=cost, remedy=dropped.remedy)

@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+
+from compactlint.api.features import Feature
+from compactlint.api.phrasings import asks_for_summary
+from compactlint.api.request import Request
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, Note, rule
+
+
+@rule("instructions-lack-retention", Severity.WARNING)
+def check(request: Request) -> Iterator[Fault]:
+    """Custom compaction instructions never ask for a summary.
+
+    ## What it finds
+
+    Instructions, wholly known, that neither ask for a summary nor say what to keep. It is quiet for a language that the
+    phrasings lack.
+
+    ## Why it matters
+
+    Custom instructions replace the default prompt; they do not add to it. Whatever the model then writes is all that
+    remains of the conversation.
+
+    ## Bad
+
+    ```python
+    COMPACT = {
+        "type": "compact_20260112",
+        "instructions": "Do not call any tools.",
+    }
+    ```
+
+    ## Good
+
+    ```python
+    COMPACT = {
+        "type": "compact_20260112",
+        "instructions": "Summarize the work so far, and keep every file path. Do not call any tools.",
+    }
+    ```
+    """
+    for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND):
+        instructions = edit.option("instructions")
+        for text in instructions.constants():
+            if isinstance(text.value, str) and text.value.strip() and asks_for_summary(text.value) is False:
+                yield Fault(
+                    text.span or edit.span,
+                    "These instructions replace the default prompt, but never ask for a summary or say what to keep.",
+                    help="Ask for a summary, and list what it must keep.",
+                    cost="Whatever the model writes instead becomes all that it remembers.",
+                    notes=(Note(instructions.span, "they are given here"),),
+                )

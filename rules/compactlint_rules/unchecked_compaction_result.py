@@ -1,0 +1,72 @@
+from collections.abc import Iterator
+
+from compactlint.api.features import Feature
+from compactlint.api.request import Request
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, Note, rule
+
+
+@rule("unchecked-compaction-result", Severity.ERROR)
+def check(request: Request) -> Iterator[Fault]:
+    """The history is cut with no check that a summary came back.
+
+    ## What it finds
+
+    History that is replaced by an on-demand result, or cut at a threshold block, without a test of the stop reason or
+    of the block's content. In a captured body, a history that starts with a null block.
+
+    ## Why it matters
+
+    A failed summary is still an HTTP 200, with empty content or a null block. Swapping that in wipes the conversation.
+
+    ## Bad
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages):
+        response = client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-09-04"],
+            compaction={"type": "summarize"},
+        )
+        messages[:] = [{"role": "assistant", "content": response.content}]
+    ```
+
+    ## Good
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages):
+        response = client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-09-04"],
+            compaction={"type": "summarize"},
+        )
+        if response.stop_reason == "compaction":
+            messages[:] = [{"role": "assistant", "content": response.content}]
+    ```
+    """
+    test = "that the stop reason is `compaction`" if request.on_demand else "that the block's `content` is not null"
+    for cut in request.handling.unchecked_cuts:
+        yield Fault(
+            cut,
+            "The history is cut here with no check that a summary came back.",
+            help=f"First test {test}, and keep the old messages otherwise.",
+            cost="One failed summary wipes the conversation.",
+            notes=tuple(
+                Note(edit.span, "the summary is asked for here")
+                for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND)
+            ),
+        )

@@ -1,0 +1,72 @@
+from collections.abc import Iterator
+
+from compactlint.api.features import Feature
+from compactlint.api.request import Request
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, Note, rule
+
+
+@rule("unhandled-compaction-pause", Severity.ERROR)
+def check(request: Request) -> Iterator[Fault]:
+    """The request pauses after compaction, and nothing resumes it.
+
+    ## What it finds
+
+    `pause_after_compaction` is true, and nothing tests for the `compaction` stop reason or looks for the block. The
+    tool runner resumes by itself.
+
+    ## Why it matters
+
+    A paused reply holds the summary and no answer. A loop that leaves on anything but `tool_use` stops in the middle of
+    its task.
+
+    ## Bad
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages):
+        response = client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-01-12"],
+            context_management={"edits": [{"type": "compact_20260112", "pause_after_compaction": True}]},
+        )
+        messages.append({"role": "assistant", "content": response.content})
+    ```
+
+    ## Good
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages):
+        response = client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-01-12"],
+            context_management={"edits": [{"type": "compact_20260112", "pause_after_compaction": True}]},
+        )
+        messages.append({"role": "assistant", "content": response.content})
+        if response.stop_reason == "compaction":
+            turn(messages)
+    ```
+    """
+    for edit in request.edits_of(Feature.COMPACT) if request.handling.ignores_pause and not request.is_runner else ():
+        pause = edit.option("pause_after_compaction")
+        if pause.equals(True):
+            yield Fault(
+                pause.entry or edit.span,
+                "The request pauses after compaction, but nothing tests for the `compaction` stop reason.",
+                help="On that stop reason, append the reply and send the request again; or do not pause.",
+                cost="The turn that compacts ends with no answer.",
+                notes=(Note(request.span, "its reply is taken for a finished answer"),),
+            )

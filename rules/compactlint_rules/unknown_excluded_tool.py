@@ -1,0 +1,89 @@
+from collections.abc import Iterator
+
+from compactlint.api.features import Feature, nearest
+from compactlint.api.request import Request
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, Note, rule
+
+
+@rule("unknown-excluded-tool", Severity.WARNING)
+def check(request: Request) -> Iterator[Fault]:
+    """`exclude_tools` names a tool that the request does not have.
+
+    ## What it finds
+
+    A name in `exclude_tools` that a fully known list of tools lacks. It is quiet when any tool is unknown or comes from
+    MCP.
+
+    ## Why it matters
+
+    The name protects nothing, and the results that were meant to stay are cleared.
+
+    ## Bad
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+    CLEAR = {
+        "type": "clear_tool_uses_20250919",
+        "clear_at_least": {"type": "input_tokens", "value": 25_000},
+        "exclude_tools": ["websearch"],
+    }
+
+
+    def turn(messages):
+        return client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            tools=[{"type": "web_search_20250305", "name": "web_search"}],
+            betas=["context-management-2025-06-27"],
+            context_management={"edits": [CLEAR]},
+        )
+    ```
+
+    ## Good
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+    CLEAR = {
+        "type": "clear_tool_uses_20250919",
+        "clear_at_least": {"type": "input_tokens", "value": 25_000},
+        "exclude_tools": ["web_search"],
+    }
+
+
+    def turn(messages):
+        return client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            tools=[{"type": "web_search_20250305", "name": "web_search"}],
+            betas=["context-management-2025-06-27"],
+            context_management={"edits": [CLEAR]},
+        )
+    ```
+    """
+    tools = request.tools
+    for edit in request.edits_of(Feature.CLEAR_TOOL_USES) if tools.is_complete and tools.names else ():
+        excluded = edit.option("exclude_tools")
+        for name in (name for element in excluded.elements() for name in element.constants()):
+            if isinstance(name.value, str) and name.value not in tools.names:
+                meant = nearest(name.value, tools.names)
+                yield Fault(
+                    name.span or edit.span,
+                    f"`{request.spelling.key('exclude_tools')}` names `{name.value}`, which is not one of the tools.",
+                    help=f"Did you mean `{meant}`?" if meant else f"The tools are {_listed(tools.names)}.",
+                    cost="The results that it was meant to protect are cleared.",
+                    notes=(
+                        Note(excluded.span, "it is excluded here"),
+                        Note(request.body.get("tools").span, "the tools"),
+                    ),
+                )
+
+
+def _listed(names: frozenset[str]) -> str:
+    return ", ".join(f"`{name}`" for name in sorted(names)[:8]) + (" and others" if len(names) > 8 else "")

@@ -1,0 +1,67 @@
+from collections.abc import Iterator
+
+from compactlint.api.request import Request
+from compactlint.findings.finding import Severity
+from compactlint.findings.rule import Fault, Note, rule
+
+
+@rule("unsupported-route", Severity.ERROR, acceptance=True, replaces=("beta-header-mismatch",))
+def check(request: Request) -> Iterator[Fault]:
+    """The call cannot carry the feature.
+
+    ## What it finds
+
+    A non-beta SDK method that is given `context_management` or `compaction`; LangChain for Python without `betas`,
+    which calls that method; and compaction through Bedrock's Converse API. `extra_body`, and TypeScript's non-beta
+    method with the header set, are valid routes. The fix (safe) switches to the beta method.
+
+    ## Why it matters
+
+    Python raises a `TypeError`, TypeScript sends no beta header, and Converse has no block to carry a summary.
+
+    ## Bad
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages):
+        return client.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-01-12"],
+            context_management={"edits": [{"type": "compact_20260112"}]},
+        )
+    ```
+
+    ## Good
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages):
+        return client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-01-12"],
+            context_management={"edits": [{"type": "compact_20260112"}]},
+        )
+    ```
+    """
+    if obstacle := request.unsupported:
+        config = request.config if request.config.is_set else request.body.get("compaction")
+        yield Fault(
+            obstacle.span,
+            obstacle.message,
+            help=obstacle.help,
+            cost="The request fails.",
+            notes=(Note(config.span, "the feature is turned on here"), Note(request.span, "the request is sent here")),
+            remedy=obstacle.remedy,
+        )

@@ -1,0 +1,82 @@
+from collections.abc import Iterator
+
+from compactlint.api.features import Feature
+from compactlint.api.request import Request
+from compactlint.findings.finding import Confidence, Severity
+from compactlint.findings.rule import Fault, Note, rule
+
+
+@rule("usage-ignores-iterations", Severity.WARNING)
+def check(request: Request) -> Iterator[Fault]:
+    """Token usage is counted without the compaction pass.
+
+    ## What it finds
+
+    With compaction on, top-level token counts that are summed, priced, stored or returned while the compaction
+    iteration's counts go nowhere. It is quiet when the counts are only printed or gauge the size of the context, and
+    for frameworks that sum the iterations themselves.
+
+    ## Why it matters
+
+    The top-level counts leave the compaction pass out, though it is billed. In the API's own example they show 23,000
+    input tokens of 203,000.
+
+    ## Bad
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages, totals):
+        response = client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-01-12"],
+            context_management={"edits": [{"type": "compact_20260112"}]},
+        )
+        messages.append({"role": "assistant", "content": response.content})
+        totals["input"] += response.usage.input_tokens
+    ```
+
+    ## Good
+
+    ```python
+    import anthropic
+
+    client = anthropic.Anthropic()
+
+
+    def turn(messages, totals):
+        response = client.beta.messages.create(
+            model="claude-opus-5-5",
+            max_tokens=4096,
+            messages=messages,
+            betas=["compact-2026-01-12"],
+            context_management={"edits": [{"type": "compact_20260112"}]},
+        )
+        messages.append({"role": "assistant", "content": response.content})
+        for part in response.usage.iterations or [response.usage]:
+            totals["input"] += part.input_tokens
+    ```
+    """
+    if (uncounted := request.handling.uncounted) is None:
+        return
+    first, *others = uncounted.reads
+    yield Fault(
+        first,
+        "These top-level token counts leave out the compaction pass.",
+        help=f"Sum the entries of {request.spelling.passes}, those of type `compaction` included.",
+        cost="Each compaction reads the whole conversation, and is billed but not counted.",
+        notes=(
+            *(Note(read, "another top-level count") for read in others[:3]),
+            Note(uncounted.use, "they are taken for the call's usage here"),
+            *(
+                Note(edit.span, "compaction is turned on here")
+                for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND)
+            ),
+        ),
+        confidence=Confidence.HIGH if uncounted.is_traced else Confidence.MEDIUM,
+    )
