@@ -145,7 +145,8 @@ def test_inspect(checkout):
     (request,) = json.loads(result.stdout)["requests"]
     assert (result.exit_code, request["path"], request["models"]) == (0, "agent.py", ["small-window"])
     assert result.stderr.startswith("skipped: broken.py")
-    assert "compact_20260112" in checkout.run("inspect", "limits.py").stdout
+    assert "compact_20260112" in checkout.run("inspect", "agent.py").stdout
+    assert "compact_20260112" not in checkout.run("inspect", "broken.py").stdout
 
 
 def test_explain_and_version(checkout):
