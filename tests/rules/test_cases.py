@@ -1,0 +1,46 @@
+import pytest
+
+from compactlint.findings.registry import rule_names
+from rules.cases import CASES, Case
+
+SAMPLE = """judges: one, two
+-- a.py --
+first  @@ one/either
+second  @@ one/either, two
+"""
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_findings_are_the_marked_ones(name, checkout):
+    case = CASES[name]
+    checkout.write(case.files)
+    report = checkout.report(*case.options)
+    assert report["summary"]["errors"] == []
+    assert case.problems(report["findings"]) == []
+
+
+def test_cases_name_real_rules_and_every_rule_has_one():
+    marked = {expected.rule for case in CASES.values() for expected in case.expected}
+    judged = {name for case in CASES.values() for name in case.judges}
+    assert marked == set(rule_names())
+    assert judged <= {"all", *rule_names()}
+
+
+def found(rule, line, *related):
+    return {"rule": rule, "path": "a.py", "line": line, "end_line": line, "related": [found("", n) for n in related]}
+
+
+@pytest.mark.parametrize(
+    ("findings", "problems"),
+    [
+        ([found("one", 1), found("two", 2)], []),
+        ([found("one", 2), found("two", 9, 2), found("unjudged", 1)], []),
+        ([found("one", 1)], ["missed two at a.py:2"]),
+        ([found("one", 1), found("one", 2), found("two", 2)], ["false alarm one at a.py:2"]),
+        ([found("one", 1), found("two", 9, 2), found("two", 2)], ["false alarm two at a.py:9"]),
+    ],
+)
+def test_the_judge(findings, problems):
+    case = Case.parse(SAMPLE)
+    assert case.files == {"a.py": "first\nsecond\n"}
+    assert case.problems(findings) == problems
