@@ -122,6 +122,35 @@ def test_javascript(run_javascript, sample):
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        "if A: box.size = 1",
+        "for _ in range(TIMES): box.grow()",
+        "for _ in range(TIMES): edits = [*edits, other]",
+        "for _ in range(3):\n        if A: break\n        edits = [*edits, other]",
+        "edits.append(edit); edits.pop()",
+        "edits.append(other)\n    if A: edits.reverse()\n    s = edits[0]['type']",
+        "if A: edits.insert(0, other)\n    edits[0] = SHARED",
+    ],
+)
+def test_rare_python_shapes(body):
+    assert_sound(Sample(PYTHON, f"\n    {body}"), run_python)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        's = "abab".replace("a", "b");',
+        "Object.assign(edit, { x: undefined });",
+        "other = { ...edit, ...{ x: A ? 2 : undefined } };",
+        'edit.z = undefined; n = "z" in edit ? 2 : 3;',
+    ],
+)
+def test_rare_javascript_shapes(run_javascript, body):
+    assert_sound(Sample(JAVASCRIPT, body), run_javascript)
+
+
+@pytest.mark.parametrize(
     ("analysed", "really_run"),
     [
         ('edit["y"] = scaled(LIMIT)', 'edit["y"] = LIMIT'),
