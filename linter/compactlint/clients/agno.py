@@ -2,59 +2,106 @@
 
 import re
 
-from compactlint.analysis.values import ABSENT, Arguments, Entry, Known, Record, Unknown, Value
-from compactlint.api.betas import BetaSource, Slot, header_in, ranked
-from compactlint.api.request import Obstacle, Request
-from compactlint.clients.call import Call, carry, combined, made_by, part
-from compactlint.clients.tools import tools_of
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.marks import Kind
+from compactlint.analysis.values import ABSENT, Known, Record, Unknown, Value, options, record
+from compactlint.api.betas import Betas, ranked
+from compactlint.api.request import Request
+from compactlint.api.spelling import Spelling
+from compactlint.clients.beta_sources import beta_header, beta_list, slot_in_call
+from compactlint.clients.bodies import assign, carry, combined, has_any, part
+from compactlint.clients.call import Call
+from compactlint.clients.obstacles import dropped
+from compactlint.clients.origins import Step, maker_of
+from compactlint.clients.replies import open_record
+from compactlint.flow.exchange import Exchange
 
 LIBRARIES = ("agno",)
-_MODEL = re.compile(r"agno\.models\.(?P<platform>anthropic|aws|vertexai|azure)(\.claude)?\.Claude(\(\))?$")
-_AGENT = re.compile(r"agno\.(agent|team)(\.\w+)?\.(Agent|Team)$")
+_MODEL = re.compile(r"agno\.models\.(anthropic|aws|vertexai|azure)(\.claude)?\.Claude")
+_AGENT = re.compile(r"agno\.(agent|team)(\.\w+)?\.(Agent|Team)")
 _DEFAULT_MODEL = "claude-sonnet-5-5"
+_SPELLING = Spelling(passes="the API's `usage.iterations`, which Agno's metrics leave out")
 # The options of an agent that give it no tools of its own.
-_PLAIN_OPTIONS = frozenset(
-    {"add_history_to_context", "db", "description", "id", "instructions", "markdown", "model", "name", "tools"}
-    | {"debug_mode", "num_history_runs", "role", "session_id", "telemetry", "user_id"}
+_PLAIN_OPTIONS = re.compile(
+    r"add_\w+_to_context|num_history_\w+|db|debug_mode|description|expected_output|id|instructions|markdown|model|name"
+    r"|retries|role|session_id|stream|system_message|telemetry|tool_call_limit|tools|user_id"
 )
 
 
 def adapt(call: Call) -> Value | None:
-    if match := _MODEL.match(call.callee.name):
-        model = call.result()
-        return call.send(_request(call, call.arguments, match["platform"], Unknown(None)), stands_for=model)
-    if not _AGENT.match(call.callee.name):
-        return None
-    is_plain = call.arguments.keywords.entries.keys() <= _PLAIN_OPTIONS and not call.arguments.keywords.rest
-    tools = part(call.options, "tools") if is_plain else Unknown(None)
-    for when, model, made in made_by(part(call.options, "model"), _MODEL.match):
-        with call.machine.only(when):
-            call.send(_request(call, made, model.name.split(".")[2], tools), through=(model,))
-    return call.result()
+    if _MODEL.fullmatch(call.callee.name):
+        model = Step(call.result(), call.arguments)
+        return call.send(_request(call, model, Unknown(None)), stands_for=model.result)
+    if _AGENT.fullmatch(call.callee.name):
+        made = Step(call.result(), call.arguments)
+        _send(call, made, is_run=False)
+        return made.result
+    if call.method in ("run", "arun") and (agent := maker_of(call.callee, _AGENT)):
+        return _send(call, agent, is_run=True)
+    return None
 
 
-def _request(call: Call, made: Arguments, platform: str, tools: Value) -> Request:
-    own, body = made.keywords, Record(made.span)
-    body.entries.update(model=Entry(Known(_DEFAULT_MODEL) if platform == "anthropic" else Unknown(None)))
-    body.entries.update(tools=Entry(tools), messages=Entry(Unknown(None)))
-    if made.positional:
-        body.entries["model"] = Entry(made.get(0))
-    carry(body, own, model="id", thinking="thinking", betas="betas", mcp_servers="mcp_servers")
-    if platform == "anthropic":
-        carry(body, own, context_management="context_management")
-    extra = part(own, "request_params")
-    field, given = call.field(combined(made.span, body, extra, part(extra, "extra_body"))), call.field(own)
-    betas = ranked(
-        header_in(field.get("extra_headers"), "extra_headers"),
-        BetaSource(field.get("betas"), "betas", needs_list=True),
-        header_in(given.get("default_headers"), "default_headers"),
-        header_in(given.get("client_params").get("default_headers"), "default_headers"),
-        slot=Slot(made.span, "betas"),
-    )
-    if part(own, "client") is not ABSENT or part(own, "skills") is not ABSENT:
-        betas = betas.or_anything(field.when)
-    request = Request(made.callee or made.span, "Agno", field, betas, tools_of(field))
-    if platform != "anthropic" and (dropped := given.get("context_management")).is_set and dropped.key:
-        message = f"Agno's `{platform}` Claude class accepts `context_management` and never sends it."
-        request.ignored.append(Obstacle(dropped.key, message, "Pass it inside `request_params`."))
+def _send(call: Call, agent: Step, *, is_run: bool) -> Value:
+    def send_with(value: Value) -> Value:
+        if (model := maker_of(value, _MODEL)) is None:
+            return call.result()
+        request = _request(call, model, _tools(agent.arguments.keywords))
+        if is_run:
+            return call.send(request, Unknown(None), _reply, through=(model.result,))
+        return call.send(request, through=(model.result,), stands_for=agent.result)
+
+    return call.machine.branches(options(part(agent.options, "model")), send_with)
+
+
+def _tools(agent: Record) -> Value:
+    is_plain = not agent.rest and all(_PLAIN_OPTIONS.fullmatch(str(key)) for key in agent.entries)
+    return part(agent, "tools") if is_plain else Unknown(None)
+
+
+def _request(call: Call, model: Step, tools: Value) -> Request:
+    platform = model.name.split(".")[2]
+    request = call.request("Agno", _body(model, tools, is_cloud=platform != "anthropic"), _SPELLING)
+    request.span = model.arguments.callee or model.arguments.span
+    request.betas = _betas(call, model, request)
+    if platform != "anthropic":
+        message = f"The `Claude` of `agno.models.{platform}` accepts `context_management` and never sends it."
+        option = call.field(model.options).get("context_management")
+        request.ignored = dropped(option, message, "Pass it inside `request_params`.")
     return request
+
+
+def _body(model: Step, tools: Value, *, is_cloud: bool) -> Record:
+    body = record(None, model=Unknown(None) if is_cloud else Known(_DEFAULT_MODEL), tools=tools, messages=Unknown(None))
+    if (first := model.arguments.get(0)) is not ABSENT:
+        assign(body, model=first)
+    carry(body, model.options, model="id", thinking="thinking", betas="betas", mcp_servers="mcp_servers")
+    if not is_cloud:
+        carry(body, model.options, context_management="context_management")
+    extra = part(model.options, "request_params")
+    return combined(model.arguments.span, body, extra, part(extra, "extra_body"))
+
+
+def _betas(call: Call, model: Step, request: Request) -> Betas:
+    given = call.field(model.options)
+    betas = ranked(
+        beta_header(request.body, "extra_headers"),
+        beta_list(request.body, "betas"),
+        beta_header(given, "default_headers"),
+        beta_header(given.get("client_params"), "default_headers"),
+        slot=slot_in_call(model.arguments, "betas"),
+    )
+    has_own_client = has_any(model.options, "client", "async_client", "http_client")
+    return betas.or_anything(request.when) if has_own_client and not betas.sources else betas
+
+
+def _reply(machine: Machine, exchange: Exchange) -> Value:
+    """Agno keeps the history itself, blocks and all. Its metrics hold only the top-level counts."""
+    metrics = open_record(
+        "Metrics",
+        input_tokens=exchange.part(Kind.INPUT_COUNT),
+        output_tokens=exchange.part(Kind.OUTPUT_COUNT),
+        total_tokens=exchange.part(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT),
+    )
+    output = open_record("RunOutput", metrics=metrics)
+    exchange.wholes.update((output, metrics))
+    return output

@@ -2,144 +2,180 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
-from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import Arguments, Entry, Known, Record, Unknown, Value, record
-from compactlint.api.betas import HEADER, Betas, BetaSource, Slot, header_in, merged, ranked
+from compactlint.analysis.values import ABSENT, Arguments, Entry, Known, Record, Unknown, Value, record
+from compactlint.api.betas import HEADER, Betas, BetaSource, merged, ranked
 from compactlint.api.features import Feature
 from compactlint.api.fields import Field
+from compactlint.api.handling import Handling
 from compactlint.api.request import Obstacle, Request
-from compactlint.clients.call import Call, combined, options_of, part
+from compactlint.clients import sdk_wrappers
+from compactlint.clients.beta_sources import beta_header, beta_list, needed_betas, slot_in_call, unresolved_source
+from compactlint.clients.bodies import combined, part
+from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.edits import configures, edit_spans
+from compactlint.clients.origins import options_of, steps_to
 from compactlint.clients.replies import COMPACT_NEXT, runner_reply, sdk_reply, sdk_stream
-from compactlint.clients.tools import tools_of
 from compactlint.fixes.intents import ReadAttribute, Remedy
 
-LIBRARIES = ("anthropic",)
+LIBRARIES = ("anthropic", *sdk_wrappers.LIBRARIES)
 _SDK = re.compile(r"anthropic\b|@anthropic-ai/")
 _RAW = re.compile(r"\.with_(raw|streaming)_response")
 _METHOD = re.compile(
-    r"(?P<beta>\.beta)?\.messages\."
-    r"(?P<name>create|stream|parse|thread|count_tokens|countTokens|tool_runner|toolRunner|batches\.create)$"
+    r"(?!litellm\.|.*\.threads\.).*\.messages\."  # LiteLLM and OpenAI have methods of the same names
+    r"(create|stream|parse|thread|count_tokens|countTokens|tool_runner|toolRunner|batches\.create)"
 )
 _CLIENT_CLASS = re.compile(r"(^|\.)(Async)?Anthropic\w*$")
-_MAPPING_CLASS = re.compile(r"anthropic\.types\..*(Param|Params\w*|Request|Edit|Config|Trigger|ClearAtLeast|Keep)$")
+_MAPPING_CLASS = re.compile(r"anthropic\.types\..*(Param|Params\w*|Request|Edit|Config|Trigger|ClearAtLeast|Keep)")
+_COUNTING_BETA = "token-counting-2024-11-01"
 
 
 def adapt(call: Call) -> Value | None:
-    name = call.callee.name
-    if _MAPPING_CLASS.match(name):
+    if _MAPPING_CLASS.fullmatch(call.callee.name):
         return call.arguments.keywords
     if call.method in COMPACT_NEXT:
-        runners = [one for one in call.exchanges if one.request.is_runner]
-        return _compact_next(call, runners[-1].request, call.arguments) if runners else None
-    if (method := _METHOD.search(_RAW.sub("", name))) is None or ".threads." in name:
-        return None
-    if method["name"] != "batches.create":
-        return _send(call, call.options, method["name"], is_beta=bool(method["beta"]))
+        runners = [exchange.request for exchange in call.exchanges if exchange.request.is_runner]
+        return _compact_next(call, runners[-1], call.arguments) if runners else None
+    if not _METHOD.fullmatch(_path(call)):
+        return sdk_wrappers.adapt(call)
+    if ".batches." in _path(call):
+        return _send_batch(call)
+    request, history = _request(call, call.options)
+    return call.send(request, history, _reply_to(call, request))
+
+
+def _path(call: Call) -> str:
+    """The method's dotted name, without the accessors that only change the form of its result."""
+    return _RAW.sub("", call.callee.name)
+
+
+def _is_beta(call: Call) -> bool:
+    return ".beta.messages." in _path(call)
+
+
+def _send_batch(call: Call) -> Value:
     for item in elements(part(call.options, "requests"), call.machine.when):
         with call.machine.only(item.guard):
-            _send(call, part(item.value, "params"), "batch", is_beta=bool(method["beta"]))
+            call.send(*_request(call, part(item.value, "params")))
     return call.result()
 
 
-def _send(call: Call, parameters: Value, method: str, *, is_beta: bool) -> Value:
-    options = call.arguments.keywords if call.is_python else call.arguments.get(1)
-    parameters = combined(call.arguments.span, parameters)
-    body = combined(call.arguments.span, parameters)
-    extra = part(options, "extra_body" if call.is_python else "body")
-    if type(extra) is not Unknown or not parameters.rest:
-        body = combined(call.arguments.span, body, extra)
-    if method == "thread":
+def _request(call: Call, given: Value) -> tuple[Request, Value]:
+    """The request that some parameters make, and its history."""
+    parameters = combined(call.arguments.span, given)
+    body = _body(call, parameters)
+    request = call.request(f"Anthropic SDK for {'Python' if call.is_python else 'TypeScript'}", body)
+    request.only_counts = call.method.startswith("count")
+    request.is_runner = call.method.startswith("tool")
+    request.betas = _with_bedrock_body(call, request, _header(call, request))
+    if not _is_beta(call):
+        _judge_plain_method(call, request, parameters)
+    return request, part(body, "messages")
+
+
+def _body(call: Call, parameters: Record) -> Record:
+    extra = part(options_of(call.arguments, 1), "extra_body" if call.is_python else "body")
+    is_only_possible = type(extra) is Unknown and bool(parameters.rest)  # it comes from the same unresolved spread
+    body = combined(call.arguments.span, parameters, ABSENT if is_only_possible else extra)
+    if call.method == "thread":
         body.entries["thread"] = Entry(Known(True, call.span), call.span)
-    field = call.field(body)
-    request = Request(
-        call.span, f"Anthropic SDK for {'Python' if call.is_python else 'TypeScript'}", field, Betas(), tools_of(field)
-    )
-    request.only_counts, request.is_runner = method.startswith("count"), method.startswith("tool")
-    request.betas = _betas(call, request, call.field(options), is_beta=is_beta)
-    if not is_beta and _is_official(call):
-        request.unsupported = _plain_method(call, request, parameters)
-    elif not is_beta:
-        request.betas = request.betas.or_anything(call.field(parameters).get("betas").may_be_set)
-    runner = runner_reply(lambda arguments: _compact_next(call, request, arguments))
-    reply = {"stream": sdk_stream, "batch": None}.get(method, runner if request.is_runner else sdk_reply)
-    return call.send(request, part(body, "messages"), reply)
+    return body
 
 
-def _is_official(call: Call) -> bool:
-    """Whether `messages` is known to hang on a client itself, and not on its `beta` or on a wrapper."""
-    return bool(_SDK.match(call.callee.name)) or any(
-        _CLIENT_CLASS.search(one.declared) for one in call.callee.ancestry()
-    )
+def _reply_to(call: Call, request: Request) -> ReplyMaker:
+    if request.is_runner:
+        return runner_reply(partial(_compact_next, call, request))
+    return sdk_stream if call.method == "stream" else sdk_reply
 
 
-def _betas(call: Call, request: Request, options: Field, *, is_beta: bool) -> Betas:
-    headers_key = "extra_headers" if call.is_python else "headers"
-    listed = call.field(call.options).get("betas")
-    sources = [header_in(options.get(headers_key), headers_key)]
-    if is_beta:
-        sources.append(BetaSource(listed, "betas", needs_list=call.is_python))
-    if is_beta and request.only_counts:
-        # Token counting always sends a beta of its own, which hides the client's default header.
-        sources.append(BetaSource(Field(Known("token-counting-2024-11-01"), request.when), call.method))
-    written = call.options.span
-    slot = Slot(written, "betas") if is_beta and written and call.arguments.span.covers(written) else None
-    if not is_beta and call.is_python and options.get(headers_key).is_absent:
-        slot = Slot(call.arguments.span, headers_key, is_header=True)
-    betas = ranked(*sources, *_default_headers(call, request), slot=slot)
-    if "bedrock" not in call.callee.name.lower() and _SDK.match(call.callee.name):
-        return betas
-    in_body = merged(BetaSource(request.body.get("anthropic_beta"), "anthropic_beta"))
-    if not call.is_python and in_body.sources:
-        return in_body  # the TypeScript client copies the header only into a body that has no list
-    return replace(betas, sent=betas.sent + in_body.sent).or_anything(in_body.unresolved)
+def _header(call: Call, request: Request) -> Betas:
+    """The request's own header replaces `betas`, which replaces the client's default."""
+    key = "extra_headers" if call.is_python else "headers"
+    request_options = call.field(options_of(call.arguments, 1))
+    sources = [beta_header(request_options, key)]
+    if _is_beta(call):
+        sources.append(beta_list(call.field(call.options), "betas", needs_list=call.is_python))
+        if request.only_counts:
+            sources.append(BetaSource(Field(Known(_COUNTING_BETA), request.when), call.method))
+        slot = slot_in_call(call.arguments, "betas")
+    elif request_options.get(key).is_absent:
+        slot = slot_in_call(call.arguments, key, position=1, is_header=True)
+    else:
+        slot = None
+    return ranked(*sources, *default_headers(call, call.callee, request), slot=slot)
 
 
-def _default_headers(call: Call, request: Request) -> list[BetaSource]:
+def default_headers(call: Call, client: Unknown, request: Request) -> list[BetaSource]:
+    """The headers that an SDK client was made with, from the highest rank down."""
     key = "default_headers" if call.is_python else "defaultHeaders"
-    made = [link.arguments for link in call.callee.ancestry() if link.arguments]
-    sources = [header_in(call.field(options_of(arguments)).get(key), key) for arguments in made]
-    is_custom = any(part(options_of(one), name).span for one in made for name in ("http_client", "fetch"))
-    if not _SDK.match(call.callee.name) or not made or is_custom:
-        sources.append(BetaSource(Field(Unknown(None, call.callee.marks), request.when), "the client"))
+    given = [call.field(step.options) for step in steps_to(client)]
+    sources = [beta_header(options, key) for options in given]
+    has_own_transport = any(options.get(name).key for options in given for name in ("http_client", "fetch"))
+    if has_own_transport or not given or not _SDK.match(client.name):
+        sources.append(unresolved_source(client, request))
     return sources
 
 
-def _plain_method(call: Call, request: Request, parameters: Record) -> Obstacle | None:
+def _with_bedrock_body(call: Call, request: Request, header: Betas) -> Betas:
+    """Bedrock takes its betas from the body, into which the client copies the header."""
+    if _SDK.match(call.callee.name) and "bedrock" not in call.callee.name.lower():
+        return header
+    in_body = merged(beta_list(request.body, "anthropic_beta", needs_list=False))
+    if in_body.sources and not call.is_python:
+        return in_body  # the TypeScript client copies the header only into a body that has no list
+    return replace(header, sent=header.sent + in_body.sent).or_anything(in_body.unresolved)
+
+
+def _judge_plain_method(call: Call, request: Request, parameters: Record) -> None:
     given = call.field(parameters)
-    keys = [key for key in ("context_management", "compaction") if given.get(key).is_set]
-    if not keys or not (configures(parameters) or request.edits):
-        return None
-    needed = {edit.feature.beta for edit in request.edits_of(*Feature) if edit.feature}
-    if not call.is_python and all(request.betas.may_send(beta) for beta in needed):
-        return None
-    if call.is_python:
-        message = f"`messages.{call.method}` has no `{keys[0]}` parameter, so this call raises a `TypeError`."
-    elif given.get("betas").is_set:
-        message = f"`messages.{call.method}` puts `betas` in the body and sends no `{HEADER}` header for `{keys[0]}`."
-    else:
-        message = f"`messages.{call.method}` sends `{keys[0]}` without the `{HEADER}` header that it needs."
-    return Obstacle(call.span, message, f"Call `beta.messages.{call.method}` instead.", _switch_to_beta(call))
+    if not _is_sdk_client(call.callee):
+        # What looks like a client may be its `beta`, or a wrapper that takes `betas`.
+        request.betas = request.betas.or_anything(given.get("betas").may_be_set)
+    elif configures(parameters) or needed_betas(request):
+        message = _python_refusal(given) if call.is_python else _script_refusal(given, request)
+        if message:
+            method = f"messages.{_path(call).rpartition('.messages.')[2]}"
+            advice = f"Call `beta.{method}` instead."
+            request.unsupported = Obstacle(call.span, f"`{method}` {message}.", advice, _switch_to_beta(call))
+
+
+def _is_sdk_client(callee: Unknown) -> bool:
+    return bool(_SDK.match(callee.name)) or any(_CLIENT_CLASS.search(link.declared) for link in callee.ancestry())
+
+
+def _python_refusal(given: Field) -> str | None:
+    key = next((key for key in ("context_management", "compaction", "betas") if given.get(key).is_set), None)
+    return key and f"has no `{key}` parameter, so this call raises a `TypeError`"
+
+
+def _script_refusal(given: Field, request: Request) -> str | None:
+    """TypeScript sends what it is given, so the call works if the header is set in another way."""
+    key = next((key for key in ("context_management", "compaction") if given.get(key).is_set), None)
+    needed = needed_betas(request)
+    if key and given.get("betas").is_set and not all(map(request.betas.when_sent, needed)):
+        return f"puts `betas` in the body and sends no `{HEADER}` header for `{key}`"
+    if key and not all(map(request.betas.may_send, needed)):
+        return f"sends `{key}` without the `{HEADER}` header that it needs"
+    return None
 
 
 def _switch_to_beta(call: Call) -> Remedy | None:
-    owner = re.match(r"(.*?)\s*\.\s*messages\b", call.span.text, re.DOTALL)
-    if owner is None:
+    match = re.match(r"(?P<client>.*?)\s*\.\s*messages\b", call.span.text, re.DOTALL)
+    if match is None:
         return None
-    start = call.span.start
-    target, client = call.span._replace(end=start + owner.end()), call.span._replace(end=start + owner.end(1))
+    target = call.span._replace(end=call.span.start + match.end())
+    client = call.span._replace(end=call.span.start + match.end("client"))
     return Remedy("Call the beta method", (ReadAttribute(target, client, "beta.messages"),), is_safe=True)
 
 
 def _compact_next(call: Call, runner: Request, arguments: Arguments) -> Value:
     """The runner's next request compacts on demand, with the runner's own betas and tools."""
     span = arguments.callee or arguments.span
-    config = combined(span, record(span, type=Known(Feature.ON_DEMAND.type, span)), arguments.get(0, "compaction"))
+    default = record(span, type=Known(Feature.ON_DEMAND.type, span))
     body = record(span, model=runner.body.get("model").value)
-    body.entries["compaction"] = Entry(config, span)
-    request = replace(runner, body=call.field(body, ALWAYS), handling=type(runner.handling)())
-    call.send(request)
+    body.entries["compaction"] = Entry(combined(span, default, arguments.get(0, "compaction")), span)
+    call.send(replace(runner, body=call.field(body), handling=Handling()))
     call.exchanges[-1].covers |= edit_spans(body)
     return Known(None)

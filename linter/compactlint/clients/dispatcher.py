@@ -22,7 +22,6 @@ from compactlint.api.betas import HEADER
 from compactlint.clients import (
     agno,
     ai_sdk,
-    ai_sdk_replies,
     anthropic_sdk,
     bedrock,
     langchain,
@@ -30,7 +29,9 @@ from compactlint.clients import (
     pydantic_ai,
     raw_http,
 )
-from compactlint.clients.call import Adapter, Call, combined, part
+from compactlint.clients.ai_sdk import replies as ai_sdk_replies
+from compactlint.clients.bodies import combined, part
+from compactlint.clients.call import Adapter, Call
 from compactlint.clients.edits import configures, holds_config
 from compactlint.clients.replies import sdk_reply
 from compactlint.clients.unsent import unsent_request

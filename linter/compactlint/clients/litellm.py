@@ -1,146 +1,236 @@
-"""LiteLLM: its `completion` calls, and the deployments of its proxy and router."""
+"""LiteLLM: its `completion` calls, its Anthropic interface, and the deployments of its proxy and router."""
 
 import re
 
-from compactlint.analysis.guards import ALWAYS, Guard, any_of
+from compactlint.analysis.guards import ALWAYS, Guard, any_of, fresh
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import Kind
+from compactlint.analysis.operations import equal
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.values import (
     ABSENT,
-    Entry,
     Item,
     Items,
     Known,
     Record,
-    Unknown,
     Value,
     choose,
+    either,
     listing,
     options,
     record,
     strings_in,
 )
-from compactlint.api.betas import header_in, merged
+from compactlint.api.betas import merged
 from compactlint.api.features import Feature
+from compactlint.api.fields import Field
 from compactlint.api.models import is_claude
 from compactlint.api.request import Obstacle, Request
 from compactlint.api.spelling import Spelling
 from compactlint.clients.bedrock import converse_obstacle
-from compactlint.clients.call import Call, combined, part
+from compactlint.clients.beta_sources import add_betas_for, beta_header
+from compactlint.clients.bodies import (
+    allow_for_thinking,
+    assign,
+    carry,
+    combined,
+    list_of,
+    open_ended,
+    part,
+    token_trigger,
+)
+from compactlint.clients.call import Call
 from compactlint.clients.edits import is_edit
+from compactlint.clients.obstacles import dropped
+from compactlint.clients.origins import Step, maker_of
 from compactlint.clients.replies import Message, guarded, open_record
-from compactlint.clients.tools import tools_of
 from compactlint.fixes.intents import Remedy, ReplaceValue
 from compactlint.flow.exchange import Exchange
 
 LIBRARIES = ("litellm",)
-_COMPLETION = re.compile(r"litellm(\.\S*Router\(\))?\.a?completion$")
-_CONVERSE = re.compile(r"bedrock(_converse)?/(?!invoke/|mantle/)")
-_SPELLING = Spelling(whole_reply="the message itself, or its `model_dump()`")
+_COMPLETION = re.compile(r"litellm(\.main|\.\S*Router\(\))?\.a?completion(_with_retries)?")
+_MESSAGES = re.compile(
+    r"litellm\.(anthropic(_interface)?\.(messages\.)?a?create|(\S*Router\(\)\.)?a?anthropic_messages)"
+)
+_ROUTER = re.compile(r"litellm\.(router\.)?Router")
+_BEDROCK = re.compile(r"bedrock/|([a-z]+\.)?anthropic\.claude")
+_CONVERSE = re.compile(r"bedrock_converse/|bedrock/(converse/|[^/]+$)|([a-z]+\.)?anthropic\.claude")
+_CONFIG = "context_management"
+_SPELLING = Spelling(
+    {"stop_sequences": "stop", "output_format": "response_format"},
+    whole_reply="the message itself, or its `model_dump()`,",
+)
 
 
 def adapt(call: Call) -> Value | None:
-    if not _COMPLETION.match(call.callee.name):
-        return None
+    name = call.callee.name
+    if _ROUTER.fullmatch(name):
+        return _router(call)
+    if _COMPLETION.fullmatch(name):
+        body = _body(call, "model", "messages")
+        return call.send(request_for(call, body), part(body, "messages"), _completion_reply)
+    if _MESSAGES.fullmatch(name):
+        body = _body(call, "max_tokens", "messages", "model")
+        return call.send(_messages_request(call, body), part(body, "messages"), _messages_reply)
+    return None
+
+
+def _router(call: Call) -> Value:
+    """Each deployment is checked by itself, since any of them may be called."""
+    router = Step(call.result(), call.arguments)
+    for deployment in _deployments(router):
+        with call.machine.only(deployment.guard):
+            body = combined(call.arguments.span, part(deployment.value, "litellm_params"))
+            request = request_for(call, open_ended(body))
+            request.is_sent = False
+            call.send(request)
+    return router.result
+
+
+def _deployments(router: Step) -> list[Item]:
+    return elements(router.arguments.get(0, "model_list"))
+
+
+def _body(call: Call, *positional_keys: str) -> Record:
     body = combined(call.arguments.span, call.options)
-    for position, key in enumerate(("model", "messages")[: len(call.arguments.positional)]):
-        body.entries[key] = Entry(call.arguments.get(position))
-    return call.send(request_for(call, body), part(body, "messages"), _reply)
+    assign(body, **dict(zip(positional_keys, call.arguments.positional, strict=False)))
+    if (router := maker_of(call.callee, _ROUTER)) is None:
+        return body
+    deployed = _deployed_as(router, part(body, "model"))
+    body = combined(call.arguments.span, deployed, body)
+    carry(body, deployed, model="model")
+    return body
+
+
+def _deployed_as(router: Step, alias: Value) -> Value:
+    """The parameters of any one deployment that goes by a name."""
+    found = ABSENT
+    for deployment in _deployments(router):
+        if matches := deployment.guard & equal(part(deployment.value, "model_name"), alias):
+            is_picked = matches if found is ABSENT else matches & fresh()
+            found = either(is_picked, part(deployment.value, "litellm_params"), found)
+    return found
 
 
 def request_for(call: Call, body: Record) -> Request:
-    model = call.field(part(body, "model"))
-    claude = any_of(name.when for name in model.constants() if is_claude(str(name.value)))
-    ignored = []
-    if config := body.entries.get("context_management"):
-        value = choose((guard, _translate(option, claude)) for guard, option in options(config.value))
-        body.entries["context_management"] = config._replace(value=value)
-        ignored += _dropped_shape(config)
-    field = call.field(body)
-    if field.get("thinking").is_absent and field.get("reasoning_effort").may_be_set:
-        body.entries["thinking"] = Entry(Unknown(None))
-        field = call.field(body)
-    request = Request(
-        call.span,
-        "LiteLLM",
-        field,
-        merged(header_in(field.get("extra_headers"), "extra_headers")),
-        tools_of(field),
-        _SPELLING,
-    )
-    request.ignored = ignored
-    if model.strings() and not model.is_unknown and all(_CONVERSE.match(name) for name in model.strings()):
-        request = _through_converse(call, request, body)
-    for edit in request.edits_of(*Feature):
-        request.betas = request.betas.adding(edit.feature.beta if edit.feature else "", edit.when)
+    """What `completion` sends for a call's parameters, or for a deployment's."""
+    carry(body, body, stop_sequences="stop", output_format="response_format")
+    request = _request(call, body)
+    if converse := _routed(request, _CONVERSE):
+        advice = "Use the `bedrock/invoke/` route."
+        message = "LiteLLM sends this Bedrock model through Converse, and drops the clearing edits on the way."
+        stripped = (Feature.CLEAR_TOOL_USES, Feature.CLEAR_THINKING)
+        request = _without(call, request, converse, stripped, Obstacle(request.span, message, advice))
+        if converse & request.uses(Feature.COMPACT, Feature.ON_DEMAND):
+            request.unsupported = converse_obstacle(request, advice)
+    return _with_betas(request)
+
+
+def _messages_request(call: Call, body: Record) -> Request:
+    """The Anthropic interface reaches Bedrock through InvokeModel."""
+    request = _request(call, body)
+    if bedrock := _routed(request, _BEDROCK):
+        message = "LiteLLM strips the thinking edit from a request to Bedrock."
+        obstacle = Obstacle(request.span, message, "Remove the edit, or call Bedrock with the Anthropic SDK.")
+        request = _without(call, request, bedrock, (Feature.CLEAR_THINKING,), obstacle)
+    return _with_betas(request)
+
+
+def _request(call: Call, body: Record) -> Request:
+    given = call.field(body)
+    is_turned_off = any(name.equals(_CONFIG) for name in given.get("additional_drop_params").elements())
+    if is_turned_off:
+        assign(body, context_management=ABSENT)
+    elif _CONFIG in body.entries:
+        claude = any_of(name.when for name in given.get("model").constants() if is_claude(str(name.value)))
+        sent = [(guard, _translate(config, claude)) for guard, config in options(part(body, _CONFIG))]
+        assign(body, context_management=choose(sent))
+    allow_for_thinking(body, body, "reasoning_effort")
+    request = call.request("LiteLLM", combined(body.span, body, part(body, "extra_body")), _SPELLING)
+    request.ignored = [] if is_turned_off else _dropped_shapes(given.get(_CONFIG))
+    return request
+
+
+def _with_betas(request: Request) -> Request:
+    request.betas = merged(beta_header(request.body, "extra_headers"))
+    add_betas_for(request, *Feature)
     request.betas = request.betas.perhaps(Feature.ON_DEMAND.beta)  # added for a signed block
     return request
 
 
 def _translate(config: Value, claude: Guard) -> Value:
     """What LiteLLM sends for `context_management`: OpenAI's list becomes a compaction edit, for a Claude model."""
-    if isinstance(config, Record) and "edits" not in config.entries and not config.rest:
+    if _lacks_edits(config):
         return ABSENT
     if type(config) is not Items:
         return config
-    edits = Items(config.span)
-    for item in config.items:
-        if isinstance(entry := item.value, Record) and "compaction" in strings_in(part(entry, "type")):
-            edit = combined(entry.span, entry) if entry.span else Record(None)
-            edit.span = None  # its keys are not where the user's are
-            edit.entries["type"] = entry.entries["type"]._replace(value=Known(Feature.COMPACT.type, entry.span))
-            if threshold := edit.entries.pop("compact_threshold", None):
-                trigger = record(None, type=Known("input_tokens"))
-                trigger.entries["value"] = threshold
-                edit.entries["trigger"] = threshold._replace(value=trigger)
-            edits.items.append(Item(item.guard & claude, edit))
-    return record(None, edits=edits) if any(item.guard for item in edits.items) else ABSENT
+    edits = [
+        Item(item.guard & claude, _compaction_edit(item.value))
+        for item in config.items
+        if item.guard & claude and "compaction" in strings_in(part(item.value, "type"))
+    ]
+    return record(None, edits=list_of(edits)) if edits else ABSENT
 
 
-def _dropped_shape(config: Entry) -> list[Obstacle]:
-    found = []
-    for _, value in options(config.value):
-        is_bare_list = type(value) is Items and any(is_edit(item.value) for item in elements(value))
-        is_bare_mapping = (
-            isinstance(value, Record) and value.entries and "edits" not in value.entries and not value.rest
-        )
-        if config.key_span and (is_bare_list or is_bare_mapping):
-            written = config.value_span
-            wrap = (
-                Remedy("Put the list under `edits`", (ReplaceValue(written, {"edits": written}),), True)
-                if written
-                else None
-            )
-            message = "LiteLLM drops a `context_management` that has no `edits` key, without a warning."
-            found.append(
-                Obstacle(
-                    config.key_span, message, "Put the edits in a list under `edits`.", wrap if is_bare_list else None
-                )
-            )
-    return found
+def _lacks_edits(config: Value) -> bool:
+    return isinstance(config, Record) and "edits" not in config.entries and not config.rest
 
 
-def _through_converse(call: Call, request: Request, body: Record) -> Request:
-    cleared = request.edits_of(Feature.CLEAR_TOOL_USES, Feature.CLEAR_THINKING)
-    message = "LiteLLM sends `bedrock/` models through Converse, and drops the clearing edits on the way."
-    ignored = [Obstacle(edit.span, message, "Use the `bedrock/invoke/` route.") for edit in cleared[:1]]
-    kept = Items(None)
-    kept.items = [Item(edit.when, edit.field.value) for edit in request.edits if edit not in cleared]
-    if cleared:
-        body.entries["context_management"] = body.entries["context_management"]._replace(value=record(None, edits=kept))
-    converse = Request(request.span, "LiteLLM (Converse)", call.field(body), request.betas, request.tools, _SPELLING)
-    converse.ignored = request.ignored + ignored
-    if obstacle := converse_obstacle(converse):
-        converse.unsupported = obstacle._replace(help="Use the `bedrock/invoke/` route.")
-    return converse
+def _compaction_edit(entry: Value) -> Record:
+    edit = combined(None, entry)  # without a place of its own, since no fix may add the API's keys to OpenAI's entry
+    assign(edit, type=Known(Feature.COMPACT.type, entry.span))
+    if threshold := edit.entries.pop("compact_threshold", None):
+        edit.entries["trigger"] = token_trigger(threshold)
+    return edit
 
 
-def _reply(machine: Machine, exchange: Exchange) -> Value:
+def _dropped_shapes(config: Field) -> list[Obstacle]:
+    message = f"LiteLLM drops a `{_CONFIG}` that has no `edits` key, without a warning."
+    advice = "Put the edits in a list under `edits`."
+    for shape in config.alternatives():
+        if any(is_edit(edit.value) for element in shape.elements() for edit in element.alternatives()):
+            return dropped(shape, message, advice, _wrap_in_edits(config))
+        if _lacks_edits(shape.value) and shape.keys():
+            return dropped(shape, message, advice)
+    return []
+
+
+def _wrap_in_edits(config: Field) -> Remedy | None:
+    if config.written is None or not config.when.implies(config.is_list):
+        return None
+    return Remedy("Put the list under `edits`", (ReplaceValue(config.written, {"edits": config.written}),), True)
+
+
+def _routed(request: Request, route: re.Pattern[str]) -> Guard:
+    """When the model's name picks a route."""
+    provider = "".join(f"{name}/" for name in request.body.get("custom_llm_provider").strings())
+    names = request.body.get("model").constants()
+    return any_of(name.when for name in names if route.match(provider + str(name.value).removeprefix(provider)))
+
+
+def _without(call: Call, request: Request, when: Guard, features: tuple[Feature, ...], why: Obstacle) -> Request:
+    """The request without the edits that a route strips. The obstacle is put at the first of them."""
+    stripped = [edit for edit in request.edits_of(*features) if edit.when & when]
+    if not stripped:
+        return request
+    kept = [Item(edit.when & ~when if edit in stripped else edit.when, edit.field.value) for edit in request.edits]
+    body = combined(call.arguments.span, request.body.value)
+    assign(body, context_management=record(None, edits=list_of(kept)))
+    remaining = call.request(request.client, body, _SPELLING)
+    remaining.ignored = [*request.ignored, why._replace(span=stripped[0].span)]
+    return remaining
+
+
+def _completion_reply(machine: Machine, exchange: Exchange) -> Value:
+    """OpenAI's format, in which `content` is a plain string and the block travels beside it."""
     message = Message(machine, exchange)
     extras = record(None, compaction_blocks=guarded((message.compacted, message.block)))
     turn = open_record("Message", role=Known("assistant"), content=message.text, provider_specific_fields=extras)
     choice = open_record(message=turn, delta=turn, finish_reason=exchange.part(Kind.STOP_REASON))
     response = open_record("ModelResponse", choices=listing(None, choice))
-    response.items = [Item(ALWAYS, response, is_many=True)]
+    response.items = [Item(ALWAYS, response, is_many=True)]  # streamed, it is its own chunks
     return response
+
+
+def _messages_reply(machine: Machine, exchange: Exchange) -> Value:
+    return Message(machine, exchange).whole

@@ -1,61 +1,85 @@
-"""Requests made with an HTTP library: httpx, requests, aiohttp, urllib, fetch and axios."""
+"""Requests made with an HTTP library: httpx, requests, aiohttp, urllib, fetch, axios and their kin."""
 
 import re
+from dataclasses import replace
+from typing import NamedTuple
 
-from compactlint.analysis.values import ABSENT, Known, Text, Unknown, Value, choose, containers, options
-from compactlint.api.betas import HEADER, BetaSource, Slot, header_in, merged, ranked
+from compactlint.analysis.mappings import key_of, stored, write
+from compactlint.analysis.values import ABSENT, Entry, Known, Text, Unknown, Value, containers, options
+from compactlint.api.betas import HEADER, Betas, header_in, merged, ranked
 from compactlint.api.fields import Field
 from compactlint.api.request import Request
-from compactlint.clients.call import Call, combined, options_of, part
+from compactlint.clients.beta_sources import beta_list, slot_in_mapping
+from compactlint.clients.bodies import combined, has_any, part, payload
+from compactlint.clients.call import Call
 from compactlint.clients.edits import configures
+from compactlint.clients.origins import maker_of, options_of
 from compactlint.clients.replies import http_reply
-from compactlint.clients.tools import tools_of
 
 LIBRARIES = ("httpx", "requests", "aiohttp")
-_SENDERS = re.compile(
-    r"(^|\.)(post|request|stream|fetch|Request|build_request)$|^(axios|node-fetch|ky|got)(\.default)?$"
+_SENDER = re.compile(r"(.*\.)?(post|request|stream|fetch)|(axios|node-fetch|ky|got)(\.default)?(\.create\(\))?")
+_BUILDER = re.compile(r"(.*\.)?(Request|build_request)")
+_SENDS_BUILT = ("urlopen", "open", "send", "fetch")
+_HTTP_LIBRARY = re.compile(
+    r"(httpx|requests|aiohttp|urllib3?|http|fetch|Request|globalThis|window|axios|node-fetch|undici|ky|got)\b"
 )
-_HTTP_LIBRARY = re.compile(r"httpx|requests|aiohttp|urllib|fetch|globalThis|window|axios|node-fetch|undici|ky|got")
-_ENDPOINT = re.compile(r"/messages|/invoke|[rR]awPredict")
+_ENDPOINT = re.compile(r"/messages|/invoke|[rR]awPredict|anthropic")
 _API_HEADERS = ("x-api-key", "anthropic-version", HEADER)
+_BODY_KEYS = ("json", "data", "content", "body")
+_HOOKS = ("auth", "event_hooks", "hooks", "transport")  # options of a session whose code may add headers
+
+
+class _Post(NamedTuple):
+    url: str  # its known pieces
+    body: Value
+    headers: Value
 
 
 def adapt(call: Call) -> Value | None:
-    if call.callee.name.endswith("urlopen") and type(first := call.arguments.get(0)) is Unknown:
-        return first  # the request was sent where it was built
-    if not _SENDERS.search(call.callee.name):
+    if call.method == "add_header":
+        return _add_header(call)
+    if call.method in _SENDS_BUILT and (built := maker_of(call.arguments.get(0), _BUILDER)):
+        return _send(replace(call, callee=built.result, arguments=built.arguments), call.callee)
+    if _BUILDER.fullmatch(call.callee.name) and _HTTP_LIBRARY.match(call.callee.name):
+        return call.result() if _post_in(call) else None  # its headers may change before it is sent
+    return _send(call, call.callee) if _SENDER.fullmatch(call.callee.name) else None
+
+
+def _add_header(call: Call) -> Value | None:
+    """Keep what urllib's `add_header` is given as if it had been assigned to the request's `headers`."""
+    built = maker_of(call.callee, _BUILDER)
+    if built is None:
         return None
+    name, value = call.arguments.get(0), call.arguments.get(1)
+    for headers in containers(stored(built.result, "headers")):
+        write(call.machine, headers, key_of(name), Entry(value, name.span, value.span), call.span)
+    return Known(None)
+
+
+def _send(call: Call, sender: Unknown) -> Value | None:
+    post = _post_in(call)
+    if post is None:
+        return None
+    request = call.request("HTTP", combined(call.arguments.span, post.body))
+    request.only_counts = "count_tokens" in post.url
+    request.betas = _betas(call, sender, post, request)
+    return call.send(request, part(post.body, "messages"), http_reply)
+
+
+def _post_in(call: Call) -> _Post | None:
+    """What a call posts, if it is a request to the Messages API."""
     positional = call.arguments.positional
-    takes_body_first = not call.is_python and call.method == "post" and part(call.arguments.get(1), "messages").span
-    options = call.arguments.keywords if call.is_python else call.arguments.get(2 if takes_body_first else 1)
-    if not call.is_python and len(positional) == 1:
-        options = positional[0]
-    candidates = [part(options, key) for key in ("json", "data", "content", "body")] + positional[1:2]
-    body = next((found for found in map(payload, candidates) if _is_body(found)), None)
-    url = _known_text(*(value for value in positional[:2] if value is not options), part(options, "url"))
-    if body is None or ("/" in url and not _ENDPOINT.search(url) and "anthropic" not in url):
+    place = next((place for place, value in enumerate(positional) if _is_body(payload(value))), None)
+    given = options_of(call.arguments, max(len(positional) - 1, 0) if place is None else place + 1)
+    candidates = (payload(value) for value in (*positional, *(part(given, key) for key in _BODY_KEYS)))
+    body = next(filter(_is_body, candidates), None)
+    url = _known_text(*positional[:2], part(given, "url"))
+    if body is None or ("/" in url and not _ENDPOINT.search(url)):
         return None
-    field, headers = call.field(combined(call.arguments.span, body)), call.field(part(options, "headers"))
-    in_body = BetaSource(field.get("anthropic_beta"), "anthropic_beta")
-    if "bedrock" in url or in_body.field.is_set:
-        betas = merged(in_body, header_in(headers, "headers"), slot=body.span and Slot(body.span, in_body.label))
-    else:
-        levels = [headers, *_client_headers(call, field)]
-        slot = Slot(headers.literal, HEADER) if headers.literal else None
-        betas = ranked(*(header_in(level, "headers") for level in levels), slot=slot)
-        names = {key.lower() for level in levels for key in level.keys()}  # noqa: SIM118
-        if "anthropic.com" not in url and names.isdisjoint(_API_HEADERS):
-            betas = betas.or_anything(field.when)  # a gateway may add them
-    request = Request(call.span, "HTTP", field, betas, tools_of(field), only_counts="count_tokens" in url)
-    return call.send(request, part(body, "messages"), http_reply)
-
-
-def payload(value: Value) -> Value:
-    """What was serialised to make a body."""
-    return choose(
-        (guard, option.payload if type(option) is Unknown and option.payload is not None else option)
-        for guard, option in options(value)
-    )
+    headers = part(given, "headers")
+    if call.is_python and place is not None and headers is ABSENT:
+        headers = call.arguments.get(place + 1)  # urllib and `http.client` take them after the body
+    return _Post(url, body, headers)
 
 
 def _is_body(value: Value) -> bool:
@@ -63,23 +87,47 @@ def _is_body(value: Value) -> bool:
 
 
 def _known_text(*values: Value) -> str:
-    parts = [option for value in values for _, option in options(value)]
-    parts += [piece for text in parts if type(text) is Text for _, piece in text.parts]
-    return " ".join(str(piece.value) for piece in parts if type(piece) is Known)
+    texts = [option for value in values for _, option in options(value)]
+    pieces = [piece for text in texts if type(text) is Text for _, piece in text.parts]
+    return " ".join(str(piece.value) for piece in texts + pieces if type(piece) is Known)
 
 
-def _client_headers(call: Call, body: Field) -> list[Field]:
-    """The headers of the session that makes the call."""
-    levels = []
-    for link in list(call.callee.ancestry())[1:]:
-        if (changed := link.entries.get("headers")) and link.is_changed:
-            written = combined(call.span, changed.value)
-            written.rest = [(guard, rest) for guard, rest in written.rest if rest.parent is not link]
-            levels.append(call.field(written))
-        if link.arguments:
-            given = options_of(link.arguments)
-            is_hooked = any(part(given, key) is not ABSENT for key in ("auth", "event_hooks", "transport"))
-            levels.append(call.field(Unknown(None) if is_hooked else part(given, "headers")))
-    if not _HTTP_LIBRARY.match(call.callee.name):
-        levels.append(Field(Unknown(None, call.callee.marks), body.when))
+def _betas(call: Call, sender: Unknown, post: _Post, request: Request) -> Betas:
+    headers = call.field(post.headers)
+    in_body = beta_list(request.body, "anthropic_beta", needs_list=False)
+    if "bedrock" in post.url or in_body.field.is_set:
+        slot = slot_in_mapping(call.field(post.body), in_body.label)
+        return merged(in_body, header_in(headers, "headers"), slot=slot)
+    late = _assigned_headers(call.callee) if sender is not call.callee else []
+    levels = [*map(call.field, late), headers, *map(call.field, _session_headers(sender))]
+    slot = next(filter(None, (slot_in_mapping(level, HEADER) for level in levels)), None)
+    betas = ranked(*(header_in(level, "headers") for level in levels), slot=slot)
+    if "anthropic.com" in post.url or any(map(_speaks_to_the_api, levels)):
+        return betas
+    return betas.or_anything(request.when)  # a gateway may add them
+
+
+def _speaks_to_the_api(headers: Field) -> bool:
+    return any(name in _API_HEADERS for name in map(str.lower, headers.keys()))
+
+
+def _session_headers(sender: Unknown) -> list[Value]:
+    """The headers of the session that makes the call, from the highest rank down."""
+    levels: list[Value] = []
+    for link in sender.ancestry():
+        levels += _assigned_headers(link)
+        given = options_of(link.arguments) if link.arguments else ABSENT
+        is_hooked = has_any(given, *_HOOKS) or not link.entries.keys().isdisjoint(("defaults", "interceptors"))
+        levels.append(Unknown(None) if is_hooked else part(given, "headers"))
+    if not _HTTP_LIBRARY.match(sender.name):
+        levels.append(Unknown(None, sender.marks))
     return levels
+
+
+def _assigned_headers(owner: Unknown) -> list[Value]:
+    """What was put into the `headers` of a session or a request after it was made."""
+    if not owner.is_changed or "headers" not in owner.entries:
+        return []
+    assigned = combined(None, owner.entries["headers"].value)
+    assigned.rest = [(guard, rest) for guard, rest in assigned.rest if rest.parent is not owner]
+    return [assigned]

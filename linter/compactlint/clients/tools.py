@@ -1,49 +1,98 @@
 """Works out which tools a request has."""
 
+import re
+
 from compactlint.analysis import outline
-from compactlint.analysis.scopes import Closure
-from compactlint.analysis.values import Items, Known, Record, Unknown, Value, is_nothing, strings_in
+from compactlint.analysis.scopes import ClassValue, Closure
+from compactlint.analysis.values import Arguments, Items, Known, Record, Unknown, is_nothing, string_of
 from compactlint.api.fields import Field
 from compactlint.api.request import Tools
 from compactlint.syntax import ir
 
-_WRAPPERS = ("betaTool()", "betaZodTool()", "beta_tool()", "beta_async_tool()", ".tool()", ".Tool()")
+MEMORY_TOOL = "memory"
+_WRAPPER = re.compile(
+    r".*\.(beta(Zod)?Tool|beta(_async)?_tool|tool|(Dynamic)?(Structured)?Tool(\.from_function)?|ToolDefinition)\(\)"
+)
+_BUILT_IN = re.compile(r".*\.tools\.(?P<kind>[a-zA-Z]+)_\d{8}\(\)")  # `anthropic.tools.webSearch_20250305()`
+_BUILT_IN_NAMES = {
+    "bash": "bash",
+    "codeExecution": "code_execution",
+    "computer": "computer",
+    "memory": MEMORY_TOOL,
+    "textEditor": "str_replace_based_edit_tool",
+    "webFetch": "web_fetch",
+    "webSearch": "web_search",
+}
+_ENVELOPES = ("function", "toolSpec")  # OpenAI's and Converse's
 
 
 def tools_of(body: Field) -> Tools:
     """From a list of definitions or functions, or from a mapping by name."""
-    tools = body.get("tools")
-    names: set[str] = set()
-    is_complete, is_any_known = body.get("mcp_servers").is_absent, False
-    for alternative in tools.alternatives():
-        if isinstance(alternative.value, Record):
-            names.update(alternative.keys())
-            is_complete &= not alternative.value.rest
-        elif type(alternative.value) is Items:
-            for tool in (one for element in alternative.elements() for one in element.alternatives()):
-                found = _names(tool)
-                names.update(found)
-                is_complete &= bool(found)
-                is_any_known |= not tool.is_many or not tool.is_unknown
-        else:
-            is_complete &= is_nothing(alternative.value)
-    return Tools(frozenset(names), is_complete, is_any_known or bool(names))
+    found = [_tools_in(alternative) for alternative in body.get("tools").alternatives()]
+    return Tools(
+        names=frozenset(name for tools in found for name in tools.names),
+        is_complete=body.get("mcp_servers").is_absent and all(tools.is_complete for tools in found),
+        is_any_known=any(tools.is_any_known for tools in found),
+    )
+
+
+def _tools_in(given: Field) -> Tools:
+    if isinstance(given.value, Record):
+        keys = given.keys()
+        # A provider's own tool goes by its usual name, whatever its key.
+        built_in = [name for key in keys for name in _built_in_name(given.get(key))]
+        return Tools(frozenset(keys + built_in), is_complete=not given.value.rest, is_any_known=bool(keys))
+    if type(given.value) is not Items:
+        return Tools(is_complete=is_nothing(given.value))
+    tools = [tool for element in given.elements() for tool in element.alternatives()]
+    names = [_names(tool) for tool in tools]
+    is_any_known = any(not (tool.is_many and tool.is_unknown) for tool in tools)
+    return Tools(frozenset().union(*names), is_complete=all(names), is_any_known=is_any_known)
 
 
 def _names(tool: Field) -> list[str]:
+    """What a tool can be called; nothing if that cannot be told."""
     value = tool.value
     if type(value) is Closure:
-        return [] if _is_renamed(value.function) else [value.function.name]
-    if type(value) is Unknown and value.arguments and value.name.endswith(_WRAPPERS):
-        given: list[Value] = value.arguments.values
-        named = [name for one in given if isinstance(one, Record) for name in Field(one).get("name").strings()]
-        return named or ([] if any(type(one) is Known for one in given) else _names(Field(given[0])))
-    named_field = tool.get("function").get("name") if tool.get("function").is_set else tool.get("name")
-    is_toolset = any("mcp" in kind or "toolset" in kind for kind in strings_in(tool.get("type").value))
-    return [] if named_field.is_unknown or is_toolset else named_field.strings()
+        return function_name(value.function)
+    if type(value) is ClassValue:
+        return [value.node.name]
+    if type(value) is Unknown and value.arguments:
+        return _wrapped_name(value.arguments) if _WRAPPER.fullmatch(value.name) else _built_in_name(tool)
+    if any("mcp" in kind or "toolset" in kind for kind in tool.get("type").strings()):
+        return []
+    name = next((tool.get(key) for key in _ENVELOPES if tool.get(key).is_set), tool).get("name")
+    return [] if name.is_unknown else name.strings()
 
 
-def _is_renamed(function: ir.Function) -> bool:
-    """A decorator with arguments may give the tool another name."""
-    calls = [decorator for decorator in function.parts.decorators if isinstance(decorator, ir.Call)]
-    return not function.name or any(outline.last_name(call) and (call.arguments or call.keywords) for call in calls)
+def _built_in_name(tool: Field) -> list[str]:
+    match = _BUILT_IN.fullmatch(tool.value.name) if type(tool.value) is Unknown else None
+    return [_BUILT_IN_NAMES[match["kind"]]] if match and match["kind"] in _BUILT_IN_NAMES else []
+
+
+def _wrapped_name(arguments: Arguments) -> list[str]:
+    """The name that a wrapper is given, or else that of the function which it wraps."""
+    first = arguments.get(0, "func")
+    if name := string_of(first):
+        return [name]
+    for value in arguments.values:
+        if isinstance(value, Record) and (option := Field(value).get("name")).may_be_set:
+            return [] if option.is_unknown else option.strings()
+    return [] if type(first) is Known else _names(Field(first))
+
+
+def function_name(function: ir.Function) -> list[str]:
+    """The name of a function as a tool, which its decorator may change; nothing if that cannot be told."""
+    for decorator in function.parts.decorators:
+        if isinstance(decorator, ir.Call) and "tool" in outline.last_name(decorator).lower():
+            for name in _naming_arguments(decorator):
+                return [str(name.value)] if isinstance(name, ir.Constant) else []
+    return [function.name] if function.name else []
+
+
+def _naming_arguments(decorator: ir.Call) -> list[ir.Node]:
+    """The arguments that give, or may give, another name."""
+    keywords = [
+        entry.value for entry in decorator.keywords if isinstance(entry, ir.Spread) or "name" in entry.key.span.text
+    ]
+    return [*decorator.arguments, *keywords]

@@ -24,7 +24,8 @@ from compactlint.api.fields import Field
 from compactlint.api.request import Request
 from compactlint.api.spelling import WIRE
 from compactlint.clients import ai_sdk, litellm, pydantic_ai
-from compactlint.clients.call import Call, carry, combined, open_ended, part
+from compactlint.clients.bodies import carry, combined, open_ended, part
+from compactlint.clients.call import Call
 from compactlint.clients.captured import is_captured, read_messages
 from compactlint.clients.edits import CONFIG_KEYS, configures, edit_spans, is_edit
 from compactlint.clients.tools import tools_of

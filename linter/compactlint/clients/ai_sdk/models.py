@@ -1,0 +1,48 @@
+"""Which model a call names, and which provider serves it."""
+
+import re
+from typing import NamedTuple
+
+from compactlint.analysis.guards import Guard, any_of
+from compactlint.analysis.values import Unknown, Value, choose, options, string_of
+from compactlint.api.models import is_claude
+from compactlint.clients.bodies import part
+
+_CONVERSE = re.compile(r"@ai-sdk/amazon-bedrock\.(?!.*Anthropic)")
+_OTHER_PROVIDER = re.compile(r"@ai-sdk/(?!anthropic|amazon-bedrock|google-vertex/anthropic|gateway)")
+
+
+class Served(NamedTuple):
+    model_id: Value
+    by_converse: Guard
+    by_another_company: Guard
+
+
+def served(model: Value) -> Served:
+    choices = [(when, _unwrapped(option)) for when, option in options(model)]
+    return Served(
+        choose((when, _id_of(option)) for when, option in choices),
+        any_of(when for when, option in choices if _CONVERSE.match(_provider(option))),
+        any_of(when for when, option in choices if _is_another_companys(option)),
+    )
+
+
+def _unwrapped(model: Value) -> Value:
+    while type(model) is Unknown and model.arguments and model.name.endswith("wrapLanguageModel()"):
+        model = part(model.arguments.get(0), "model")
+    return model
+
+
+def _provider(model: Value) -> str:
+    return model.name if type(model) is Unknown else ""
+
+
+def _id_of(model: Value) -> Value:
+    if type(model) is Unknown and model.arguments and not model.name.startswith("?"):
+        return model.arguments.get(0)
+    return model
+
+
+def _is_another_companys(model: Value) -> bool:
+    gateway_id = string_of(_id_of(model)) or ""
+    return bool(_OTHER_PROVIDER.match(_provider(model))) or ("/" in gateway_id and not is_claude(gateway_id))

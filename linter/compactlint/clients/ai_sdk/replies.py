@@ -1,0 +1,90 @@
+"""The AI SDK's result, in which the compaction block is a text part that says so in its metadata."""
+
+from compactlint.analysis.guards import ALWAYS, NEVER
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.marks import Kind
+from compactlint.analysis.scopes import Closure
+from compactlint.analysis.values import Arguments, Entry, Item, Known, Native, Record, Unknown, Value, listing, record
+from compactlint.clients.bodies import assign, list_of, part
+from compactlint.clients.call import Call, ReplyMaker
+from compactlint.clients.replies import Message, guarded, open_record
+from compactlint.flow.exchange import Exchange
+from compactlint.syntax.source import Span
+
+_AFTER_STEP = ("onStepFinish", "onStepEnd")
+_AFTER_ALL = ("onFinish", "onEnd")
+_UI_METHODS = ("toUIMessageStream", "toUIMessageStreamResponse", "pipeUIMessageStreamToResponse")
+_UI_MESSAGE = "<ui>"  # the key under which a stream holds the message that the UI helpers make of it
+
+
+def make_reply(settings: Record, span: Span, *, is_last_step_only: bool) -> ReplyMaker:
+    def reply(machine: Machine, exchange: Exchange) -> Value:
+        message = Message(machine, exchange)
+        step = _result(message, has_block_in_response=True)
+        result = _result(message, has_block_in_response=False) if is_last_step_only else step
+        _add_streams(result, message)
+        _run_callbacks(machine, settings, _AFTER_STEP, step, span)
+        _run_callbacks(machine, settings, _AFTER_ALL, result, span)
+        return result
+
+    return reply
+
+
+def adapt(call: Call) -> Value | None:
+    """AI SDK 7 converts a result's stream with a function."""
+    stream = part(call.options, "stream") if call.callee.name == "ai.toUIMessageStream" else None
+    if type(stream) is not Unknown or _UI_MESSAGE not in stream.entries:
+        return None
+    return _to_ui(call.machine, stream, call.options, call.arguments.span)
+
+
+def _result(message: Message, *, has_block_in_response: bool) -> Record:
+    return open_record(
+        text=message.text,
+        content=_parts(message, "providerMetadata"),
+        responseMessages=_turns(message, has_block=True),
+        response=open_record(messages=_turns(message, has_block=has_block_in_response)),
+        finishReason=message.exchange.part(Kind.STOP_REASON),
+    )
+
+
+def _turns(message: Message, *, has_block: bool) -> Value:
+    content = _parts(message, "providerOptions", has_block=has_block)
+    return listing(None, record(None, role=Known("assistant"), content=content))
+
+
+def _parts(message: Message, metadata_key: str, *, has_block: bool = True) -> Value:
+    metadata = record(None, type=message.block_type())
+    if message.exchange.is_on_demand:
+        assign(metadata, signature=message.exchange.part(Kind.SIGNATURE))
+    block = record(None, type=Known("text"), text=message.exchange.summary)
+    block.entries[metadata_key] = Entry(record(None, anthropic=metadata))
+    text = record(None, type=Known("text"), text=message.text)
+    return guarded((message.compacted if has_block else NEVER, block), (message.answers, text))
+
+
+def _add_streams(result: Record, message: Message) -> None:
+    stream = Unknown(None, message.exchange.mark(Kind.SUMMARY, Kind.BLOCK_TYPE))
+    stream.entries[_UI_MESSAGE] = Entry(open_record(role=Known("assistant"), parts=_parts(message, "providerMetadata")))
+
+    def to_ui(arguments: Arguments) -> Value:
+        options = arguments.positional[-1] if arguments.positional else arguments.keywords
+        return _to_ui(message.machine, stream, options, arguments.span)
+
+    assign(result, textStream=listing(None, message.text), stream=stream, fullStream=stream)
+    assign(result, **dict.fromkeys(_UI_METHODS, Native(to_ui)))
+
+
+def _to_ui(machine: Machine, stream: Unknown, options: Value, span: Span) -> Value:
+    turn = stream.entries[_UI_MESSAGE].value
+    everything = list_of([Item(ALWAYS, Unknown(None), is_many=True), Item(ALWAYS, turn)])
+    event = open_record(responseMessage=turn, messages=everything)
+    _run_callbacks(machine, options, (*_AFTER_STEP, *_AFTER_ALL), event, span)
+    return stream
+
+
+def _run_callbacks(machine: Machine, options: Value, names: tuple[str, ...], event: Value, span: Span) -> None:
+    for name in names:
+        if type(callback := part(options, name)) is Closure:
+            with machine.only(ALWAYS):
+                machine.apply(callback, span, event)

@@ -1,0 +1,28 @@
+"""Which version of a package the project asks for."""
+
+import posixpath
+import re
+
+from compactlint.analysis.imports import plain_data
+from compactlint.analysis.program import Program
+from compactlint.clients.call import Call
+
+_ONE_MAJOR = re.compile(r"[\^~=]?(?P<major>\d+)(\.[\w.*-]*)?")
+_SECTIONS = ("dependencies", "devDependencies", "peerDependencies")
+
+
+def major_version(call: Call, package: str) -> int | None:
+    """From the nearest manifest that names the package, if that admits only one major version."""
+    program = call.machine.program
+    for folder in program.imports.folders_up(posixpath.dirname(call.span.source.path)):
+        if wanted := _dependencies(program, f"{folder}/package.json").get(package):
+            match = _ONE_MAJOR.fullmatch(wanted)
+            return int(match["major"]) if match else None
+    return None
+
+
+def _dependencies(program: Program, path: str) -> dict[str, str]:
+    module = program.files.module(path) if program.files.is_file(path) else None
+    manifest = plain_data(module.body[0]) if module and module.body else None
+    sections = [manifest.get(name) for name in _SECTIONS] if isinstance(manifest, dict) else []
+    return {name: str(wanted) for section in sections if isinstance(section, dict) for name, wanted in section.items()}

@@ -1,0 +1,52 @@
+"""Where clients take their betas from, and where a fix can write them."""
+
+from compactlint.analysis.values import Arguments, Unknown, Value
+from compactlint.api.betas import BetaSource, Slot, header_in
+from compactlint.api.features import Feature
+from compactlint.api.fields import Field
+from compactlint.api.request import Request
+from compactlint.clients.origins import options_of
+
+
+def beta_header(holder: Field, key: str) -> BetaSource:
+    """The beta header among the headers that an option holds."""
+    return header_in(holder.get(key), key)
+
+
+def beta_list(holder: Field, key: str, *, needs_list: bool = True) -> BetaSource:
+    return BetaSource(holder.get(key), key, needs_list)
+
+
+def unresolved_source(owner: Value, request: Request) -> BetaSource:
+    """Whatever a client that we cannot see through may add."""
+    return BetaSource(Field(Unknown(None, owner.marks), request.when), "the client")
+
+
+def slot_in_call(arguments: Arguments, key: str, *, position: int = 0, is_header: bool = False) -> Slot | None:
+    """A new option of a call. An object of options that is built elsewhere may serve other calls, so it has none."""
+    written = options_of(arguments, position).span
+    return Slot(written, key, is_header) if written and arguments.span.covers(written) else None
+
+
+def slot_in_mapping(mapping: Field, key: str) -> Slot | None:
+    """A new key of a mapping, where that was built."""
+    return Slot(mapping.literal, key) if mapping.literal else None
+
+
+def needed_betas(request: Request) -> list[str]:
+    return list(dict.fromkeys(feature.beta for feature in Feature if request.uses(feature)))
+
+
+def add_betas_for(request: Request, *features: Feature) -> None:
+    """The client adds these features' betas by itself, wherever they are used."""
+    for feature in features:
+        request.betas = request.betas.adding(feature.beta, request.uses(feature))
+
+
+def add_memory_beta(request: Request, *, is_there: bool, may_be_there: bool) -> None:
+    """The client adds the context-management beta for the memory tool."""
+    beta = Feature.CLEAR_TOOL_USES.beta
+    if is_there:
+        request.betas = request.betas.adding(beta, request.when)
+    elif may_be_there:
+        request.betas = request.betas.perhaps(beta)

@@ -1,0 +1,119 @@
+"""The calls that make or run a LangChain model: by itself, in a chain, or in an agent."""
+
+import re
+from collections.abc import Callable
+
+from compactlint.analysis.guards import ALWAYS
+from compactlint.analysis.sequences import elements
+from compactlint.analysis.values import ABSENT, Item, Items, Record, Unknown, Value, lineage, options, record
+from compactlint.clients.bodies import as_messages, has_any, list_of, part
+from compactlint.clients.call import Call
+from compactlint.clients.langchain.models import MODEL, Model, model_in
+from compactlint.clients.langchain.replies import agent_reply, message_reply, parsed_reply, turn_from
+from compactlint.clients.langchain.requests import request_for
+from compactlint.clients.origins import Step, maker_of, options_of, steps_to
+
+LIBRARIES = ("langchain", "langchain_anthropic", "langchain_aws", "langchain_core", "langgraph")
+_AGENT = re.compile(r"@?(langchain|langgraph|deepagents)\S*\.create_?(react_?|deep_?)?agent", re.IGNORECASE)
+_TURN = re.compile(r"@?langchain\S*\.AIMessage")
+_RUNS = ("invoke", "ainvoke", "stream", "astream", "batch", "abatch")
+_STRUCTURES = ("with_structured_output", "withStructuredOutput")
+_HISTORY_KEY = re.compile(r"messages|history", re.IGNORECASE)
+
+
+def adapt(call: Call) -> Value | None:
+    name, receiver = call.callee.name, call.callee.parent
+    if _TURN.fullmatch(name):
+        return turn_from(call)
+    if MODEL.fullmatch(name):
+        return _make_model(call)
+    if _AGENT.fullmatch(name):
+        return _make_agent(call)
+    if call.method not in _RUNS or receiver is None:
+        return None
+    if agent := maker_of(receiver, _AGENT):
+        return _run_agent(call, agent)
+    return _run_chain(call, receiver)
+
+
+def _make_model(call: Call) -> Value | None:
+    model = model_in(call.result())
+    if model is None:
+        return None
+    request = request_for(call, model.given(record(None, tools=Unknown(None))), Unknown(None), is_sent=False)
+    return call.send(request, stands_for=model.bound)
+
+
+def _make_agent(call: Call) -> Value:
+    agent = Step(call.result(), call.arguments)
+
+    def stand_in(model: Model) -> Value:
+        return call.send(request_for(call, model, Unknown(None)), through=(model.bound,), stands_for=agent.result)
+
+    _with_each_model(call, agent, stand_in)
+    return agent.result
+
+
+def _run_agent(call: Call, agent: Step) -> Value:
+    history = as_messages(part(call.arguments.get(0, "input"), "messages"))
+    if history is ABSENT or has_any(agent.options, "checkpointer", "checkpointSaver"):
+        history = list_of([Item(ALWAYS, Unknown(None), is_many=True), *elements(history)])
+
+    def send(model: Model) -> Value:
+        request = request_for(call, model, history)
+        request.span = agent.arguments.callee or request.span
+        request.is_runner = True  # the agent keeps the turns of its own loop
+        reply = agent_reply(call, model) if call.method.endswith("invoke") else None
+        return call.send(request, history, reply, through=(model.bound,))
+
+    return _with_each_model(call, agent, send)
+
+
+def _with_each_model(call: Call, agent: Step, send: Callable[[Model], Value]) -> Value:
+    if call.is_python:
+        given, tools = agent.arguments.get(0, "model"), agent.arguments.get(1, "tools")
+    else:
+        given = part(agent.options, "llm" if has_any(agent.options, "llm") else "model")
+        tools = part(agent.options, "tools")
+    if has_any(agent.options, "middleware") or "deep" in agent.method.lower():
+        tools = list_of([*elements(tools), Item(ALWAYS, Unknown(None), is_many=True)])
+
+    def send_with(value: Value) -> Value:
+        model = model_in(value)
+        return send(model.given(record(None, tools=tools))) if model else call.result()
+
+    return call.machine.branches(options(given), send_with)
+
+
+def _run_chain(call: Call, receiver: Unknown) -> Value | None:
+    links = _links(receiver)
+    model = next(filter(None, map(model_in, links)), None)
+    if model is None:
+        return None
+    model = model.given(options_of(call.arguments, 1))
+    history = _history(call.arguments.get(0, "input"))
+    if any(step.method in _STRUCTURES for step in steps_to(model.bound)):
+        reply = None
+    elif any("OutputParser" in link.name for link in links):
+        reply = parsed_reply(call)
+    else:
+        reply = message_reply(call, model)
+    return call.send(request_for(call, model, history), history, reply, through=(model.bound,))
+
+
+def _links(receiver: Unknown) -> list[Unknown]:
+    """A runnable, and the parts that it was chained from, as in `prompt | model` or `prompt.pipe(model)`."""
+    joints = [step.result for step in steps_to(receiver) if step.method == "pipe"]
+    if receiver.name.startswith("?"):
+        joints.append(receiver)
+    parts = {held for joint in joints for held in lineage(joint) if type(held) is Unknown}
+    return [receiver, *sorted(parts, key=lambda held: held.created)]
+
+
+def _history(given: Value) -> Value:
+    """A chain that starts with a prompt is given a mapping, with the history among its values."""
+    if not isinstance(given, Record):
+        return as_messages(given)
+    entries = given.entries.items()
+    lists = (entry.value for key, entry in entries if type(entry.value) is Items or _HISTORY_KEY.search(str(key)))
+    return next(lists, Unknown(None))
