@@ -2,7 +2,7 @@
 
 from compactlint.analysis import limits
 from compactlint.analysis.attributes import attribute, index
-from compactlint.analysis.guards import ALWAYS, Guard
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard
 from compactlint.analysis.library.types import instance_test, type_name
 from compactlint.analysis.machine import Machine, handles
 from compactlint.analysis.mappings import add_rest, copy_record, key_of, merge, new_record, put, write
@@ -164,6 +164,13 @@ def combine(machine: Machine, symbol: str, left: Value, right: Value, span: Span
 
 def test(machine: Machine, node: ir.Node) -> Guard:
     """When an expression is true."""
+    holds = _test(machine, node)
+    if machine.when.implies(holds):
+        return ALWAYS
+    return holds.given(machine.when).bounded() if holds & machine.when else NEVER
+
+
+def _test(machine: Machine, node: ir.Node) -> Guard:
     match node:
         case ir.Unary(operator="not"):
             return ~test(machine, node.operand)
@@ -180,7 +187,7 @@ def test(machine: Machine, node: ir.Node) -> Guard:
 
 @handles(ir.Compare)
 def _comparison(machine: Machine, node: ir.Compare) -> Value:
-    return boolean(_compare(machine, node), node.span)
+    return boolean(test(machine, node), node.span)
 
 
 def _compare(machine: Machine, node: ir.Compare) -> Guard:

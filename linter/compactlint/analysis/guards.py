@@ -26,7 +26,7 @@ class Atom:
 
 
 class Guard:
-    __slots__ = ("atom", "high", "low", "negation")
+    __slots__ = ("atom", "high", "low", "negation", "proxy")
 
     high: "Guard"
     low: "Guard"
@@ -34,12 +34,13 @@ class Guard:
     def __init__(self, atom: Atom) -> None:
         self.atom = atom
         self.negation: Guard | None = None
+        self.proxy: Guard | None = None
 
     def __and__(self, other: "Guard") -> "Guard":
-        return _and(self, other)
+        return _conjoin(self, other)
 
     def __or__(self, other: "Guard") -> "Guard":
-        return _not(_and(_not(self), _not(other)))
+        return _not(_conjoin(_not(self), _not(other)))
 
     def __invert__(self) -> "Guard":
         return _not(self)
@@ -49,7 +50,7 @@ class Guard:
         return self is not NEVER
 
     def implies(self, other: "Guard") -> bool:
-        return _and(self, _not(other)) is NEVER
+        return _conjoin(self, _not(other)) is NEVER
 
     def given(self, context: "Guard") -> "Guard":
         """A simpler condition that agrees with this one wherever the context holds."""
@@ -59,12 +60,18 @@ class Guard:
         """This condition where every assumption holds."""
         return _assume(self, {})
 
+    def bounded(self) -> "Guard":
+        """This condition, or a single test in its place if it is too intricate to carry along a path."""
+        return _proxy(self) if _size(self, limits.TEST_NODES) > limits.TEST_NODES else self
+
     def atoms(self) -> set[Atom]:
         seen, pending = {ALWAYS, NEVER}, [self]
         while pending:
             if (node := pending.pop()) not in seen:
                 seen.add(node)
                 pending += (node.low, node.high)
+                if isinstance(node.atom.subject, Guard):
+                    pending.append(node.atom.subject)
         return {node.atom for node in seen} - {_TERMINAL}
 
 
@@ -111,7 +118,50 @@ def _not(guard: Guard) -> Guard:
     return guard.negation
 
 
-def _and(first: Guard, second: Guard) -> Guard:
+def _size(guard: Guard, limit: int) -> int:
+    seen, pending = {ALWAYS, NEVER}, [guard]
+    while pending and len(seen) <= limit + 2:
+        if (node := pending.pop()) not in seen:
+            seen.add(node)
+            pending += (node.low, node.high)
+    return len(seen) - 2
+
+
+def _proxy(guard: Guard) -> Guard:
+    """One test that stands for a whole condition. It agrees with itself, and is independent of all else."""
+    if guard.proxy is None:
+        holds = _node(Atom(next(_orders), guard, True), NEVER, ALWAYS)
+        guard.proxy = holds if _holds_ordinarily(guard, set()) else _not(holds)
+        _not(guard).proxy = _not(guard.proxy)
+    return guard.proxy
+
+
+def _holds_ordinarily(guard: Guard, failed: set[Guard]) -> bool:
+    if guard.atom is _TERMINAL or guard in failed:
+        return guard is ALWAYS
+    failed.add(guard)
+    branches = (guard.high,) if guard.atom.is_assumption else (guard.high, guard.low)
+    return any(_holds_ordinarily(branch, failed) for branch in branches)
+
+
+class _TooIntricateError(Exception):
+    pass
+
+
+def _conjoin(first: Guard, second: Guard) -> Guard:
+    """A conjunction that would take too long is made with a proxy for its larger side."""
+    if first is ALWAYS:
+        return second
+    if second is ALWAYS:
+        return first
+    try:
+        return _and(first, second, [limits.GUARD_WORK])
+    except _TooIntricateError:
+        smaller, larger = sorted((first, second), key=lambda guard: _size(guard, limits.GUARD_WORK))
+        return _conjoin(smaller, _proxy(larger))
+
+
+def _and(first: Guard, second: Guard, work: list[int]) -> Guard:
     if first is second or second is ALWAYS:
         return first
     if first is ALWAYS:
@@ -124,10 +174,12 @@ def _and(first: Guard, second: Guard) -> Guard:
     atom = first.atom
     result = atom.conjunctions.get((first, second))
     if result is None:
-        if len(atom.conjunctions) > limits.GUARD_NODES:
-            raise limits.LimitError("too many interlocking conditions")
+        work[0] -= 1
+        if work[0] < 0:
+            raise _TooIntricateError
         low, high = (second.low, second.high) if second.atom is atom else (second, second)
-        result = atom.conjunctions[first, second] = _node(atom, _and(first.low, low), _and(first.high, high))
+        result = _node(atom, _and(first.low, low, work), _and(first.high, high, work))
+        atom.conjunctions[first, second] = result
     return result
 
 

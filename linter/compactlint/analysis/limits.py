@@ -2,7 +2,8 @@
 
 STEPS = 400_000  # nodes evaluated from one entry point
 SEED_STEPS = 2_000_000  # nodes evaluated for one file that mentions a feature
-GUARD_NODES = 20_000  # decision nodes on one test
+GUARD_WORK = 400  # decision nodes visited to combine two conditions
+TEST_NODES = 40  # decision nodes in the condition of one `if`
 CALL_DEPTH = 14
 OPTIONS = 48  # alternatives of one value
 COMBINATIONS = 24  # alternatives of one operation's operands, multiplied

@@ -183,7 +183,8 @@ class _Chooser:
             return [UNKNOWN if element is ABSENT else element for element in elements]
         if isinstance(value, Record):
             entries: dict[object, object] = {name: self.data(here.get(name), (*path, name)) for name in here.keys()}  # noqa: SIM118
-            return {key: inner for key, inner in entries.items() if inner is not ABSENT} | (
-                {OPEN: UNKNOWN} if value.rest or any(not isinstance(key, str) for key in value.entries) else {}
-            )
+            is_open = value.rest or any(not isinstance(key, str) for key in value.entries)
+            # A key that is there on another path is not reported as missing on this one.
+            written = {key: UNKNOWN if inner is ABSENT else inner for key, inner in entries.items()}
+            return written | {OPEN: UNKNOWN} if is_open else written
         return ABSENT if value is ABSENT else UNKNOWN

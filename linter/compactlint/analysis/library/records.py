@@ -276,7 +276,7 @@ def _getattr(machine: Machine, arguments: Arguments) -> Value:
     return machine.each(arguments.get(1), read)
 
 
-@function("setattr")
+@function("setattr", "object.__setattr__")
 def _setattr(machine: Machine, arguments: Arguments) -> Value:
     store(machine, arguments.get(0), arguments.get(1), arguments.get(2), arguments.span)
     return Known(None)
