@@ -50,17 +50,18 @@ def inspected(program):
 
 
 def as_resolved(request, wire):
-    """A default counts only where the library spelt it out on the wire, and then it has to agree too."""
     sent = {(kind, name) for kind, options in wire.edits for name in options}
-    edits = [
-        (
-            edit["type"],
-            {
-                option["name"]: (set(option["values"]), option["unit"])
-                for option in edit["options"]
-                if not option["is_default"] or (edit["type"], option["name"]) in sent
-            },
-        )
-        for edit in request["edits"]
-    ]
+    edits = [(edit["type"], _resolved_options(edit, sent)) for edit in request["edits"]]
     return View(request["models"], FEATURE_BETAS.intersection(request["betas"]), edits)
+
+
+def _resolved_options(edit, sent):
+    """A default counts only where the library spelt it out on the wire, and then it has to agree too.
+
+    An option that a framework drops is resolved to no value, and so must not be on the wire.
+    """
+    return {
+        option["name"]: (set(option["values"]), option["unit"])
+        for option in edit["options"]
+        if option["values"] and (not option["is_default"] or (edit["type"], option["name"]) in sent)
+    }

@@ -28,6 +28,9 @@ _METHOD = re.compile(
     r"(create|stream|parse|thread|count_tokens|countTokens|tool_runner|toolRunner|batches\.create)"
 )
 _CLIENT_CLASS = re.compile(r"(^|\.)(Async)?Anthropic\w*$")
+_MAKES_CLIENT = re.compile(
+    r"@anthropic-ai/[\w-]*sdk|(anthropic|@anthropic-ai/.*)\.(.*\.)?((Async)?Anthropic\w*|default|with_?[oO]ptions|copy)"
+)
 _MAPPING_CLASS = re.compile(r"anthropic\.types\..*(Param|Params\w*|Request|Edit|Config|Trigger|ClearAtLeast|Keep)")
 _COUNTING_BETA = "token-counting-2024-11-01"
 
@@ -35,6 +38,8 @@ _COUNTING_BETA = "token-counting-2024-11-01"
 def adapt(call: Call) -> Value | None:
     if _MAPPING_CLASS.fullmatch(call.callee.name):
         return call.arguments.keywords
+    if _MAKES_CLIENT.fullmatch(call.callee.name):
+        return call.result()
     if call.method in COMPACT_NEXT:
         runners = [exchange.request for exchange in call.exchanges if exchange.request.is_runner]
         return _compact_next(call, runners[-1], call.arguments) if runners else None

@@ -48,7 +48,10 @@ class Call:
         return options_of(self.arguments)
 
     def result(self) -> Unknown:
-        """What the call returns, with nothing known about it but where it came from."""
+        """An object that remembers this call's arguments.
+
+        An adapter returns it for a call whose options it reads later, which unseen code would be free to change.
+        """
         return result_of(self.machine, self.callee, self.arguments)
 
     def field(self, value: Value, when: Guard = ALWAYS) -> Field:

@@ -32,6 +32,11 @@ def options_of(arguments: Arguments, position: int = 0) -> Value:
     return arguments.keywords if arguments.span.source.language.is_python else arguments.get(position)
 
 
+def last_position(arguments: Arguments) -> int:
+    """Where JavaScript has its options when other arguments may come first."""
+    return max(len(arguments.positional) - 1, 0)
+
+
 def steps_to(made: Unknown) -> list[Step]:
     """The calls that led to an object, the latest first."""
     return [Step(link, link.arguments) for link in made.ancestry() if link.arguments]

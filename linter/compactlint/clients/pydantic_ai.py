@@ -107,6 +107,8 @@ def adapt(call: Call) -> Value | None:
         return None
     if _SETTINGS.fullmatch(name):
         return call.arguments.keywords
+    if _MODEL.fullmatch(name) or _PROVIDER.fullmatch(name):
+        return call.result()
     if call.method == "AnthropicCompaction":
         return _capability(call)
     if call.method == "ModelResponse":
@@ -161,7 +163,8 @@ def _request(call: Call, run: _Run, history: Value) -> Request:
         return converse_request(call, "pydantic-ai (Converse)", body, fields.value, advice)
     carry(body, settings, context_management=_CONFIG, thinking="anthropic_thinking")
     allow_for_thinking(body, settings, "thinking")
-    allow_for_thinking(body, run.agent.options, *(["capabilities"] if _may_think(run) else []))
+    if not all(is_edit(item.value) for item in run.listed("capabilities")):
+        body.entries.setdefault("thinking", Entry(Unknown(None)))  # another capability may turn it on
     _add_edits(call, body, run)
     request = call.request("pydantic-ai", combined(call.arguments.span, body, part(settings, "extra_body")), SPELLING)
     _add_betas(call, request, run, settings)
@@ -179,14 +182,10 @@ def _model_id(model: Value) -> Value:
     return choose((when, id_of(option)) for when, option in options(model))
 
 
-def _may_think(run: _Run) -> bool:
-    return any(not is_edit(item.value) for item in run.listed("capabilities"))
-
-
 def _add_edits(call: Call, body: Record, run: _Run) -> None:
     """A capability appends its edit. Without any config, a block in the history brings a default one."""
-    added = [item for item in run.listed("capabilities") if any(map(is_edit, containers(item.value)))]
-    added = [Item(when, edit) for item in added for when, edit in options(item.value, item.guard) if is_edit(edit)]
+    capabilities = [option for item in run.listed("capabilities") for option in options(item.value, item.guard)]
+    added = [Item(when, capability) for when, capability in capabilities if is_edit(capability)]
     if not added and "context_management" not in body.entries and blocks_in(part(body, "messages")):
         added = [Item(ALWAYS, record(None, type=Known(Feature.COMPACT.type, call.span)))]
     if added:

@@ -13,11 +13,12 @@ from compactlint.clients.beta_sources import beta_list, slot_in_mapping
 from compactlint.clients.bodies import combined, has_any, part, payload
 from compactlint.clients.call import Call
 from compactlint.clients.edits import configures
-from compactlint.clients.origins import maker_of, options_of
+from compactlint.clients.origins import last_position, maker_of, options_of
 from compactlint.clients.replies import http_reply
 
 LIBRARIES = ("httpx", "requests", "aiohttp")
 _SENDER = re.compile(r"(.*\.)?(post|request|stream|fetch)|(axios|node-fetch|ky|got)(\.default)?(\.create\(\))?")
+_SESSION = re.compile(r"httpx\.(Async)?Client|aiohttp\.ClientSession|(axios|ky|got)(\.default)?\.(create|extend)")
 _BUILDER = re.compile(r"(.*\.)?(Request|build_request)")
 _SENDS_BUILT = ("urlopen", "open", "send", "fetch")
 _HTTP_LIBRARY = re.compile(
@@ -26,7 +27,7 @@ _HTTP_LIBRARY = re.compile(
 _ENDPOINT = re.compile(r"/messages|/invoke|[rR]awPredict|anthropic")
 _API_HEADERS = ("x-api-key", "anthropic-version", HEADER)
 _BODY_KEYS = ("json", "data", "content", "body")
-_HOOKS = ("auth", "event_hooks", "hooks", "transport")  # options of a session whose code may add headers
+_HOOKS = ("auth", "event_hooks", "hooks", "middlewares", "transport")  # options of a session whose code may add headers
 
 
 class _Post(NamedTuple):
@@ -36,6 +37,8 @@ class _Post(NamedTuple):
 
 
 def adapt(call: Call) -> Value | None:
+    if _SESSION.fullmatch(call.callee.name):
+        return call.result()
     if call.method == "add_header":
         return _add_header(call)
     if call.method in _SENDS_BUILT and (built := maker_of(call.arguments.get(0), _BUILDER)):
@@ -70,7 +73,7 @@ def _post_in(call: Call) -> _Post | None:
     """What a call posts, if it is a request to the Messages API."""
     positional = call.arguments.positional
     place = next((place for place, value in enumerate(positional) if _is_body(payload(value))), None)
-    given = options_of(call.arguments, max(len(positional) - 1, 0) if place is None else place + 1)
+    given = options_of(call.arguments, last_position(call.arguments) if place is None else place + 1)
     candidates = (payload(value) for value in (*positional, *(part(given, key) for key in _BODY_KEYS)))
     body = next(filter(_is_body, candidates), None)
     url = _known_text(*positional[:2], part(given, "url"))

@@ -4,7 +4,7 @@ import re
 
 from compactlint.analysis import outline
 from compactlint.analysis.scopes import ClassValue, Closure
-from compactlint.analysis.values import Arguments, Items, Known, Record, Unknown, is_nothing, string_of
+from compactlint.analysis.values import Arguments, Items, Record, Unknown, is_nothing, string_of
 from compactlint.api.fields import Field
 from compactlint.api.request import Tools
 from compactlint.syntax import ir
@@ -61,7 +61,11 @@ def _names(tool: Field) -> list[str]:
         return _wrapped_name(value.arguments) if _WRAPPER.fullmatch(value.name) else _built_in_name(tool)
     if any("mcp" in kind or "toolset" in kind for kind in tool.get("type").strings()):
         return []
-    name = next((tool.get(key) for key in _ENVELOPES if tool.get(key).is_set), tool).get("name")
+    return _whole_name(next((tool.get(key) for key in _ENVELOPES if tool.get(key).is_set), tool))
+
+
+def _whole_name(definition: Field) -> list[str]:
+    name = definition.get("name")
     return [] if name.is_unknown else name.strings()
 
 
@@ -76,9 +80,9 @@ def _wrapped_name(arguments: Arguments) -> list[str]:
     if name := string_of(first):
         return [name]
     for value in arguments.values:
-        if isinstance(value, Record) and (option := Field(value).get("name")).may_be_set:
-            return [] if option.is_unknown else option.strings()
-    return [] if type(first) is Known else _names(Field(first))
+        if isinstance(value, Record) and "name" in value.entries:
+            return _whole_name(Field(value))
+    return _names(Field(first)) if arguments.span.source.language.is_python else []
 
 
 def function_name(function: ir.Function) -> list[str]:

@@ -1,6 +1,6 @@
 """The AI SDK's result, in which the compaction block is a text part that says so in its metadata."""
 
-from compactlint.analysis.guards import ALWAYS, NEVER
+from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.scopes import Closure
@@ -54,13 +54,15 @@ def _turns(message: Message, *, has_block: bool) -> Value:
 
 
 def _parts(message: Message, metadata_key: str, *, has_block: bool = True) -> Value:
+    text = record(None, type=Known("text"), text=message.text)
+    if not has_block:
+        return guarded((message.answers, text))
     metadata = record(None, type=message.block_type())
     if message.exchange.is_on_demand:
         assign(metadata, signature=message.exchange.part(Kind.SIGNATURE))
     block = record(None, type=Known("text"), text=message.exchange.summary)
     block.entries[metadata_key] = Entry(record(None, anthropic=metadata))
-    text = record(None, type=Known("text"), text=message.text)
-    return guarded((message.compacted if has_block else NEVER, block), (message.answers, text))
+    return guarded((message.compacted, block), (message.answers, text))
 
 
 def _add_streams(result: Record, message: Message) -> None:

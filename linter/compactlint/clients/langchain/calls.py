@@ -1,14 +1,14 @@
 """The calls that make or run a LangChain model: by itself, in a chain, or in an agent."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Call, ReplyMakerable
 
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.values import ABSENT, Item, Items, Record, Unknown, Value, lineage, options, record
 from compactlint.clients.bodies import as_messages, has_any, list_of, part
 from compactlint.clients.call import Call
-from compactlint.clients.langchain.models import MODEL, Model, model_in
+from compactlint.clients.langchain.models import BINDS, MODEL, Model, model_in
 from compactlint.clients.langchain.replies import agent_reply, message_reply, parsed_reply, turn_from
 from compactlint.clients.langchain.requests import request_for
 from compactlint.clients.origins import Step, maker_of, options_of, steps_to
@@ -25,7 +25,7 @@ def adapt(call: Call) -> Value | None:
     name, receiver = call.callee.name, call.callee.parent
     if _TURN.fullmatch(name):
         return turn_from(call)
-    if MODEL.fullmatch(name):
+    if MODEL.fullmatch(name) or (call.method in BINDS and maker_of(call.callee, MODEL)):
         return _make_model(call)
     if _AGENT.fullmatch(name):
         return _make_agent(call)
@@ -37,11 +37,13 @@ def adapt(call: Call) -> Value | None:
 
 
 def _make_model(call: Call) -> Value | None:
+    """A model that no visible call runs is checked as it stands. Until tools are bound, it may get any."""
     model = model_in(call.result())
     if model is None:
         return None
-    request = request_for(call, model.given(record(None, tools=Unknown(None))), Unknown(None), is_sent=False)
-    return call.send(request, stands_for=model.bound)
+    if "tools" not in model.later.entries:
+        model = model.given(record(None, tools=Unknown(None)))
+    return call.send(request_for(call, model, Unknown(None), is_sent=False), stands_for=model.bound)
 
 
 def _make_agent(call: Call) -> Value:
@@ -90,15 +92,21 @@ def _run_chain(call: Call, receiver: Unknown) -> Value | None:
     model = next(filter(None, map(model_in, links)), None)
     if model is None:
         return None
-    model = model.given(options_of(call.arguments, 1))
     history = _history(call.arguments.get(0, "input"))
+
+    def send(runnable: Model, reply: ReplyMaker | None = None) -> Value:
+        request = request_for(call, runnable.given(options_of(call.arguments, 1)), history)
+        return call.send(request, history, reply, through=(runnable.bound,))
+
+    for fallback in model.fallbacks():
+        send(fallback)
+    return send(model, _chain_reply(call, model, links))
+
+
+def _chain_reply(call: Call, model: Model, links: list[Unknown]) -> ReplyMaker | None:
     if any(step.method in _STRUCTURES for step in steps_to(model.bound)):
-        reply = None
-    elif any("OutputParser" in link.name for link in links):
-        reply = parsed_reply(call)
-    else:
-        reply = message_reply(call, model)
-    return call.send(request_for(call, model, history), history, reply, through=(model.bound,))
+        return None
+    return parsed_reply(call) if any("OutputParser" in link.name for link in links) else message_reply(call, model)
 
 
 def _links(receiver: Unknown) -> list[Unknown]:

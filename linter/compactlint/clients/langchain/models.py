@@ -4,14 +4,17 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from compactlint.analysis.values import ABSENT, Arguments, Known, Record, Unknown, Value, strings_in
+from compactlint.analysis.sequences import elements
+from compactlint.analysis.values import Arguments, Known, Record, Unknown, Value, strings_in
 from compactlint.api.models import is_claude
 from compactlint.clients.bodies import assign, carry, combined, part
-from compactlint.clients.origins import Step, maker_of, options_of, steps_to
+from compactlint.clients.origins import Step, last_position, maker_of, options_of, steps_to
 
 MODEL = re.compile(r"@?langchain\S*\.(ChatAnthropic\w*|ChatBedrock\w*|init_chat_model|initChatModel)")
-_BINDS = ("bind", "withConfig")
+_BINDS_OPTIONS = ("bind", "withConfig")
 _BINDS_TOOLS = ("bind_tools", "bindTools")
+BINDS = _BINDS_OPTIONS + _BINDS_TOOLS
+_FALLS_BACK = ("with_fallbacks", "withFallbacks")
 
 
 class Route(Enum):
@@ -31,13 +34,12 @@ class Model(NamedTuple):
     own: Record  # the constructor's options, with the model's id under `model`
     later: Record  # the options that are bound or given at call time, `tools` among them
 
-    @property
-    def options_position(self) -> int:
-        """Where JavaScript's constructor has its options: they may follow the model's id."""
-        return len(self.constructor.positional) - 1
-
     def given(self, options: Value) -> "Model":
         return self._replace(later=combined(self.later.span, self.later, options))
+
+    def fallbacks(self) -> list["Model"]:
+        lists = [step.arguments.get(0, "fallbacks") for step in steps_to(self.bound) if step.method in _FALLS_BACK]
+        return [model for given in lists for item in elements(given) if (model := model_in(item.value))]
 
 
 def model_in(value: Value) -> Model | None:
@@ -51,20 +53,20 @@ def model_in(value: Value) -> Model | None:
 
 
 def _constructor_options(arguments: Arguments) -> Record:
-    own = combined(arguments.span, options_of(arguments, len(arguments.positional) - 1))
+    given = options_of(arguments, last_position(arguments))
+    own = combined(arguments.span, given)
     for alias in ("model_name", "modelName", "model_id"):
         if alias in own.entries:
             carry(own, own, model=alias)
-    first = arguments.get(0)
-    if first is not ABSENT and first is not options_of(arguments, len(arguments.positional) - 1):
-        assign(own, model=first)
+    if arguments.positional and arguments.get(0) is not given:
+        assign(own, model=arguments.get(0))
     return own
 
 
 def _bound_options(model: Unknown) -> Record:
     bound = Record(None)
     for step in reversed(steps_to(model)):
-        if step.method in _BINDS:
+        if step.method in _BINDS_OPTIONS:
             bound = combined(None, bound, step.options)
         elif step.method in _BINDS_TOOLS:
             bound = combined(None, bound, options_of(step.arguments, 1))

@@ -10,6 +10,7 @@ from compactlint.clients.bodies import assign, list_of, part
 from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.langchain.models import Model, Route
 from compactlint.clients.replies import Message, open_record
+from compactlint.flow.blocks import blocks_in
 from compactlint.flow.exchange import Exchange
 
 
@@ -76,5 +77,7 @@ def _content(call: Call, model: Model, message: Message) -> Value:
     if model.route is Route.INVOKE_MODEL and not _gives_many(call):
         return stamp(message.text, call.span)  # the parser of `ChatBedrock` keeps no compaction block
     if not call.is_python:
-        assign(message.block, signature=Known(None))  # JavaScript replays a block without it
+        for block in blocks_in(message.content):
+            if isinstance(block, Record):
+                assign(block, signature=Known(None))  # JavaScript replays a block without it
     return message.content

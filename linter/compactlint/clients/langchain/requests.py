@@ -12,6 +12,7 @@ from compactlint.clients.bodies import allow_for_thinking, assign, carry, combin
 from compactlint.clients.call import Call
 from compactlint.clients.langchain.models import Model, Route
 from compactlint.clients.obstacles import dropped, misspelt
+from compactlint.clients.origins import last_position
 from compactlint.clients.tools import MEMORY_TOOL
 from compactlint.fixes.intents import Remedy, SetKey
 
@@ -121,5 +122,5 @@ def _script_betas(call: Call, model: Model, request: Request) -> Betas:
     compacts = NEVER if own.get("invocationKwargs").get(_SNAKE).is_set else request.uses(Feature.COMPACT)
     is_hidden = compacts | any_of(source.field.is_set for source in lists)
     header = beta_header(own.under(~is_hidden).get("clientOptions"), "defaultHeaders")
-    slot = slot_in_call(model.constructor, "betas", position=model.options_position)
+    slot = slot_in_call(model.constructor, "betas", position=last_position(model.constructor))
     return merged(*lists, header, slot=slot).adding(Feature.COMPACT.beta, compacts)
