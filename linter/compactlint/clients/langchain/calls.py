@@ -1,13 +1,13 @@
 """The calls that make or run a LangChain model: by itself, in a chain, or in an agent."""
 
 import re
-from collections.abc import Call, ReplyMakerable
+from collections.abc import Callable
 
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.values import ABSENT, Item, Items, Record, Unknown, Value, lineage, options, record
 from compactlint.clients.bodies import as_messages, has_any, list_of, part
-from compactlint.clients.call import Call
+from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.langchain.models import BINDS, MODEL, Model, model_in
 from compactlint.clients.langchain.replies import agent_reply, message_reply, parsed_reply, turn_from
 from compactlint.clients.langchain.requests import request_for
