@@ -100,7 +100,7 @@ def test_a_context_removes_what_it_settles():
 
 
 def test_many_independent_tests_stay_exact():
-    tests = [fresh() for _ in range(60)]
+    tests = [fresh() for _ in range(limits.GUARD_NODES)]
     path = reduce(and_, tests)
     assert all(path.implies(test) for test in tests)
     assert path & any_of(~test for test in tests) is NEVER

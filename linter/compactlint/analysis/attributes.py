@@ -9,7 +9,7 @@ from compactlint.analysis.mappings import copy_record, key_of, read, write
 from compactlint.analysis.modules import ModuleScope, ModuleValue, exported, value_in
 from compactlint.analysis.operations import compute, derive, present
 from compactlint.analysis.scopes import ClassValue, Closure, Instance, Lazy, Scope, Super
-from compactlint.analysis.sequences import extend, item_at, length, remove, set_item, slice_of
+from compactlint.analysis.sequences import extend, item_at, length, remove, repeat_growth, set_item, slice_of
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import (
     ABSENT,
@@ -23,6 +23,7 @@ from compactlint.analysis.values import (
     Value,
     either,
     is_nothing,
+    listing,
     overridable,
     string_of,
 )
@@ -75,7 +76,7 @@ def followed(value: Value) -> Value:
         value.follow = None
         result = follow()
         if result is not value:
-            value.follow = lambda result=result: result  # type: ignore[misc]
+            value.follow = lambda result=result: result
         if type(result) is not Unknown or result is value or result.follow is None:
             return result
         value = result
@@ -87,6 +88,8 @@ def index(machine: Machine, owner: Value, key: Value, span: Span) -> Value:
         name = string_of(which)
         if type(container) is Items or (type(container) is Unknown and container.items and name is None):
             return item_at(machine, container, which, span)
+        if isinstance(container, Record) and which.marks:
+            machine.log(Action.COMPARE, which, listing(None, *(Known(str(key)) for key in container.entries)), span)
         if isinstance(container, Record | Unknown) and (type(container) is not Instance or name is None):
             return read(machine, container, key_of(which), span)
         if type(container) is Known and not is_nothing(container):
@@ -134,13 +137,16 @@ def _scope_for(machine: Machine, name: str, binding: ir.Binding) -> Scope:
 
 
 def set_variable(machine: Machine, scope: Scope, name: str, value: Value, span: Span) -> None:
+    assigned = scope.assigned.get(name, scope.born) if name in scope.variables else machine.when
     if name in scope.variables:
-        guard = machine.when.given(scope.born)
+        assigned = assigned if machine.when.implies(assigned) else assigned | machine.when
+        guard = machine.when.given(assigned)
         if guard is not ALWAYS or type(scope.variables[name]) is not Lazy:
             old = value_in(scope, name)
             machine.log(Action.REPLACE, old, value, span, name)
-            value = either(guard, value, old)
-    if type(scope) is ModuleScope and machine.stack:
+            value = either(guard, repeat_growth(machine, old, value), old)
+    scope.assigned[name] = assigned
+    if type(scope) is ModuleScope and machine.is_in_function:
         machine.log(Action.WRITE, ModuleValue(scope.module.source.path), value, span, name)
     if type(value) is Record:
         running = machine.stack
@@ -150,13 +156,17 @@ def set_variable(machine: Machine, scope: Scope, name: str, value: Value, span: 
 
 def store(machine: Machine, owner: Value, key: Value, value: Value, span: Span, written: Span | None = None) -> None:
     def one(container: Value, which: Value) -> Value:
-        if type(container) is Items:
-            if string_of(which) == "length":
-                remove(machine, container, span, value, lambda _: ALWAYS if _is_zero(value) else fresh())
-            else:
-                set_item(machine, container, which, value, span)
+        if isinstance(container, Items | Unknown) and string_of(which) == "length":
+            remove(machine, container, span, value, lambda _: ALWAYS if _is_zero(value) else fresh())
+        elif type(container) is Items:
+            set_item(machine, container, which, value, span)
         elif isinstance(container, Container):
-            write(machine, container, key_of(which), Entry(value, which.span, written), span)
+            name = string_of(which)
+            if type(container) is Instance and name and not container.born.implies(machine.when):
+                classes.keep_class_default(machine, container, name, span)
+            if name in container.entries:
+                repeat_growth(machine, container.entries[name].value, value)
+            write(machine, container, key_of(which), Entry(value, which.span, written, written is not None), span)
             if type(container) is Instance and container.settled is not None:
                 container.settled.add(string_of(which) or "")
         elif type(container) is ModuleValue and (module := machine.modules.get(container.path)):

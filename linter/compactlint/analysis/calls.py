@@ -1,13 +1,14 @@
 """Decides what a call means: the project's own code, a built-in, a known client, or code that cannot be seen."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from compactlint.analysis import classes, limits, outline
 from compactlint.analysis.attributes import attribute, followed
 from compactlint.analysis.expressions import build_record
 from compactlint.analysis.guards import ALWAYS, NEVER, assumption
-from compactlint.analysis.invocation import invoke, unknown_arguments
+from compactlint.analysis.invocation import invoke, invoke_decorated, unknown_arguments
 from compactlint.analysis.library import registry
 from compactlint.analysis.machine import Machine, handles
 from compactlint.analysis.marks import REPLY_KINDS, Kind
@@ -36,6 +37,11 @@ from compactlint.syntax import ir
 
 _DISPLAY = re.compile(r"_?(p?print\w*|debug|info|warn|warning|error|exception|critical|trace|log|s?echo|display)")
 _IMPURE = re.compile(r"(input|question|prompt|read\w*|recv\w*|receive\w*|next|ask|random|now|time|pop)$")
+_REQUEST_WORDS = re.compile(
+    r"beta|header|edit|context_?management|clear_?at|trigger|keep|instructions|retry|attempt|\*\*|\.\.\.\w"
+    r"|(create|stream|post|fetch|send|invoke|call)\w*\(",
+    re.IGNORECASE,
+)
 _EXITS = ("sys.exit", "exit", "quit", "process.exit", "os._exit")
 
 
@@ -133,8 +139,10 @@ def call(machine: Machine, callee: Value, arguments: Arguments) -> Value:
 
 
 def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
+    if type(callee) is Closure and callee.is_undecorated:
+        return invoke(machine, callee, arguments)
     if type(callee) is Closure:
-        return _follow(machine, callee.function, partial(invoke, machine, callee, arguments), arguments)
+        return _follow(machine, callee.function, partial(invoke_decorated, machine, callee, arguments), arguments)
     if type(callee) is ClassValue:
         return _follow(machine, callee.node, partial(classes.instantiate, machine, callee, arguments), arguments)
     if type(callee) is Native:
@@ -147,29 +155,73 @@ def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
         return call(machine, attribute(machine, callee, "__call__", arguments.span), arguments)
     if type(callee) is not Unknown:
         return Unknown(arguments.span)
-    if callee.follow and machine.observer.matters(*arguments.values) and (found := followed(callee)) is not callee:
+    if callee.follow and _is_handed_something(machine, arguments) and (found := followed(callee)) is not callee:
         return call(machine, found, arguments)
+    if callee.name in _EXITS:
+        machine.when = NEVER
+        return ABSENT
     if function := registry.FUNCTIONS.get(callee.name):
         return function(machine, arguments) or _call_unseen(machine, callee, arguments)
     return machine.observer.intercept(callee, arguments) or _call_unseen(machine, callee, arguments)
 
 
-def _follow(machine: Machine, node: ir.Function | ir.Class, run: partial[Value], arguments: Arguments) -> Value:
+def _follow(machine: Machine, node: ir.Function | ir.Class, run: Callable[[], Value], arguments: Arguments) -> Value:
+    """Code that leads to a feature always runs. Other code runs while it is cheap or needed, and within a budget."""
     size = classes.span_length(node.span)
     cost = size if isinstance(node, ir.Function) else min(size, limits.EAGER_TEXT // 2)
     is_local = any(function.span.covers(node.span) for function in machine.stack)
     if is_local or node.name in machine.focus or (cost == size and machine.program.is_hot(node.span)):
         return run()
-    if machine.followed <= limits.FOLLOWED_TEXT and machine.observer.matters(*arguments.values):
-        machine.followed += cost if node not in machine.entered else cost // 10
-        return run()
-    result = follow_or_postpone(machine, arguments.span, cost, run, arguments.span, marks_in(*arguments.values))
-    if type(result) is Unknown and result.follow is run:
-        result.name = f"?.{node.name}()"
-        result.sources = [(held, False) for value in arguments.values for held in containers(value)]
-        machine.log(Action.ESCAPE, result, arguments_as_value(arguments), arguments.span, result.name)
-        machine.observer.hand_over(result, arguments)
-    return result
+    if machine.followed <= limits.FOLLOWED_TEXT and _is_worth_following(machine, node, arguments):
+        machine.followed += cost if node not in machine.entered else cost // 4
+        return _within_budget(machine, node, run, arguments, limits.HANDLER_STEPS)
+    before, budgeted = machine.when, partial(_within_budget, machine, node, run, arguments, limits.HELPER_STEPS)
+    result = follow_or_postpone(machine, arguments.span, cost, budgeted, arguments.span, marks_in(*arguments.values))
+    if machine.when:
+        machine.when = before  # what an incidental helper raises is not worth carrying along
+    return (
+        _pass_over(machine, node, result, arguments)
+        if type(result) is Unknown and result.follow is budgeted
+        else result
+    )
+
+
+def _within_budget(
+    machine: Machine, node: ir.Function | ir.Class, run: Callable[[], Value], arguments: Arguments, steps: int
+) -> Value:
+    too_costly = machine.program.too_costly
+    if (node, steps) not in too_costly and (result := machine.attempt(run, steps)) is not None:
+        return result
+    too_costly.add((node, steps))
+    return _pass_over(machine, node, Unknown(arguments.span, marks_in(*arguments.values)), arguments)
+
+
+def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, arguments: Arguments) -> Value:
+    """Treat the project's own code as unseen."""
+    result.name = f"?.{node.name}()"
+    result.sources = [(held, False) for value in arguments.values for held in containers(value)]
+    machine.log(Action.ESCAPE, result, arguments_as_value(arguments), arguments.span, result.name)
+    return machine.observer.hand_over(result, arguments) or result
+
+
+def _is_worth_following(machine: Machine, node: ir.Function | ir.Class, arguments: Arguments) -> bool:
+    """Anything may lose a reply's block, but a long function that names no part of a request only passes one by."""
+    if not _is_handed_something(machine, arguments):
+        return False
+    has_reply = any(mark.kind in REPLY_KINDS for mark in marks_in(*arguments.values))
+    is_short = classes.span_length(node.span) < limits.SHORT_FUNCTION
+    return has_reply or is_short or isinstance(node, ir.Class) or _REQUEST_WORDS.search(node.span.text) is not None
+
+
+def _is_handed_something(machine: Machine, arguments: Arguments) -> bool:
+    """Whether a call is given a config, a reply, or a callback from code that has one."""
+    callbacks = [value for value in arguments.positional if type(value) is Closure]
+    is_running = any(function.span.covers(one.function.span) for one in callbacks for function in machine.stack)
+    return (
+        is_running
+        or any(leads_to_feature(machine, one) for one in callbacks)
+        or machine.observer.matters(*arguments.values)
+    )
 
 
 def arguments_as_value(arguments: Arguments) -> Items:
@@ -177,9 +229,6 @@ def arguments_as_value(arguments: Arguments) -> Items:
 
 
 def _call_unseen(machine: Machine, callee: Unknown, arguments: Arguments) -> Value:
-    if callee.name in _EXITS:
-        machine.when = NEVER
-        return ABSENT
     result = result_of(machine, callee, arguments)
     machine.log(Action.ESCAPE, result, arguments_as_value(arguments), arguments.span, callee.name)
     return _run_callbacks(machine, callee, arguments) or machine.observer.hand_over(result, arguments) or result

@@ -1,6 +1,7 @@
 """Classes, their members, and instances."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from compactlint.analysis import outline
 from compactlint.analysis.guards import ALWAYS
@@ -18,11 +19,12 @@ from compactlint.analysis.values import (
     Record,
     Unknown,
     Value,
+    listing,
     overridable,
 )
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
-from compactlint.syntax.words import changes
+from compactlint.syntax.words import changes, occurrences
 
 _ANCESTORS = 12
 
@@ -88,7 +90,7 @@ def _members(machine: Machine, of: ClassValue) -> Scope:
                 if name not in members.variables or "setter" not in outline.decorator_names(node.value):
                     members.variables[name] = Closure(node.value, of.scope, of)
             elif isinstance(node.value, ir.Name) and node.value.name == name:
-                members.variables[name] = Lazy(lambda name=name: _outer(of.scope, name))  # type: ignore[misc]
+                members.variables[name] = Lazy(partial(_outer, of.scope, name))
             elif node.value is not None:
                 members.variables[name] = lazily(node.value)
     return of.members
@@ -117,8 +119,8 @@ def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value
         bound = value.bound_to(receiver)
         if {"property", "cached_property"} & set(decorators):
             cost = 0 if name in machine.focus else span_length(bound.function.span)
-            arguments = Arguments([], Record(span), span)
-            return follow_or_postpone(machine, span, cost, lambda: invoke(machine, bound, arguments), span)
+            getter = partial(invoke, machine, bound, Arguments([], Record(span), span))
+            return follow_or_postpone(machine, span, cost, getter, span)
         return bound
     return ABSENT
 
@@ -142,6 +144,8 @@ def instance_attribute(machine: Machine, instance: Instance, name: str, span: Sp
         value = member(machine, order, name, instance, span)
         if value is ABSENT:
             value = _undeclared(machine, instance, name, span)
+            if type(value) is Unknown and not instance.rest and not value.declared:
+                return instance.undeclared.setdefault(name, value)  # perhaps a library's method, so not a field
         elif type(value) is Closure or _is_computed(machine, order, name):
             return value
         instance.entries[name] = Entry(value)
@@ -153,6 +157,30 @@ def instance_attribute(machine: Machine, instance: Instance, name: str, span: Sp
         entry = instance.entries[name]
         instance.entries[name] = entry._replace(value=allow_for_changes(machine, entry.value, later))
     return read(machine, instance, name, span)
+
+
+def keep_class_default(machine: Machine, instance: Instance, name: str, span: Span) -> None:
+    """Before an attribute is set on some paths, give the others what the class says."""
+    order = ancestors(machine, instance.of)
+    if name not in instance.entries and not _is_computed(machine, order, name):
+        default = member(machine, order, name, instance, span)
+        if default is not ABSENT:
+            instance.entries[name] = Entry(default)
+
+
+def lacks_attribute(machine: Machine, instance: Instance, name: str, span: Span) -> bool:
+    """Whether nothing in a class that we can see whole defines an attribute."""
+    order = ancestors(machine, instance.of)
+    if name in instance.entries or instance.rest or foreign_bases(machine, instance.of):
+        return False
+    return not any(occurrences(name, of.node.span) for of in order)
+
+
+def enum_members(machine: Machine, of: ClassValue, span: Span) -> Value:
+    if not _derives_from(machine, of, "Enum"):
+        return Unknown(span)
+    names = [name for name, node in _fields(of) if not outline.definition(node)]
+    return listing(span, *(member(machine, [of], name, of, span) for name in names))
 
 
 def _is_computed(machine: Machine, order: list[ClassValue], name: str) -> bool:
@@ -197,9 +225,13 @@ def _initialise_fields(machine: Machine, instance: Instance, order: list[ClassVa
                     instance.entries[name] = Entry(machine.evaluate(node.value), node.target.span, node.value.span)
 
 
+def _is_field(name: str, node: ir.Assign) -> bool:
+    return not outline.definition(node) and name != "model_config" and "ClassVar" not in node.span.text[:80]
+
+
 def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], arguments: Arguments) -> None:
     """Construct a dataclass, a model or a settings class from its declared fields."""
-    declared = {name: node for of in reversed(order) for name, node in _fields(of) if not outline.definition(node)}
+    declared = {name: node for of in reversed(order) for name, node in _fields(of) if _is_field(name, node)}
     if _is_script(instance.of) or not declared:
         merge(instance, arguments.keywords)
         return

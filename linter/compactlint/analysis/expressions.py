@@ -110,7 +110,7 @@ def build_record(machine: Machine, entries: tuple[ir.Pair | ir.Spread, ...], spa
             continue
         key, value = machine.evaluate(entry.key), machine.evaluate(entry.value)
         for guard, option in options(key):
-            put(made, key_of(option), Entry(value, entry.key.span, entry.value.span), guard)
+            put(made, key_of(option), Entry(value, entry.key.span, entry.value.span, is_certain=True), guard)
             if type(option) is not Known and len(entries) > 1:
                 add_rest(made, unknown_from(span, option), guard)
     return made
@@ -167,7 +167,7 @@ def test(machine: Machine, node: ir.Node) -> Guard:
     holds = _test(machine, node)
     if machine.when.implies(holds):
         return ALWAYS
-    return holds.given(machine.when).bounded() if holds & machine.when else NEVER
+    return holds.given(machine.when).bounded() if holds.overlaps(machine.when) else NEVER
 
 
 def _test(machine: Machine, node: ir.Node) -> Guard:

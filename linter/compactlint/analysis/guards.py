@@ -10,23 +10,25 @@ from itertools import count
 from compactlint.analysis import limits
 
 _orders = count(1)
+effort = [0]  # decision nodes built so far, which count against a run's budget
 
 
 class Atom:
     """One unresolved test. It owns the tables of the nodes that branch on it, so they are freed with it."""
 
-    __slots__ = ("conjunctions", "is_assumption", "nodes", "order", "subject")
+    __slots__ = ("conjunctions", "is_assumption", "is_landmark", "nodes", "order", "subject")
 
     def __init__(self, order: int, subject: object, is_assumption: bool) -> None:
         self.order = order
         self.subject = subject
         self.is_assumption = is_assumption
+        self.is_landmark = False
         self.nodes: dict[tuple[Guard, Guard], Guard] = {}
         self.conjunctions: dict[tuple[Guard, Guard], Guard] = {}
 
 
 class Guard:
-    __slots__ = ("atom", "high", "low", "negation", "proxy")
+    __slots__ = ("atom", "high", "low", "negation", "proxy", "size")
 
     high: "Guard"
     low: "Guard"
@@ -35,6 +37,7 @@ class Guard:
         self.atom = atom
         self.negation: Guard | None = None
         self.proxy: Guard | None = None
+        self.size = 0  # at least its number of nodes, once that has been needed
 
     def __and__(self, other: "Guard") -> "Guard":
         return _conjoin(self, other)
@@ -49,12 +52,21 @@ class Guard:
         """Whether the condition can hold."""
         return self is not NEVER
 
+    def overlaps(self, other: "Guard") -> bool:
+        """Whether both can hold. Quicker than `&`, since it stops at the first way that they can."""
+        return _overlap(self, other, set())
+
     def implies(self, other: "Guard") -> bool:
-        return _conjoin(self, _not(other)) is NEVER
+        return not _overlap(self, _not(other), set())
 
     def given(self, context: "Guard") -> "Guard":
         """A simpler condition that agrees with this one wherever the context holds."""
-        return _restrict(self, context, {})
+        if self is context:
+            return ALWAYS
+        memo: dict[tuple[Guard, Guard], Guard] = {}
+        simpler = _restrict(self, context, memo)
+        effort[0] += len(memo)
+        return simpler
 
     def ordinarily(self) -> "Guard":
         """This condition where every assumption holds."""
@@ -62,17 +74,18 @@ class Guard:
 
     def bounded(self) -> "Guard":
         """This condition, or a single test in its place if it is too intricate to carry along a path."""
-        return _proxy(self) if _size(self, limits.TEST_NODES) > limits.TEST_NODES else self
+        is_small = _measure(self) <= limits.TEST_NODES or len(_nodes(self)) <= limits.TEST_NODES
+        return self if is_small else _proxy(self)
 
     def atoms(self) -> set[Atom]:
-        seen, pending = {ALWAYS, NEVER}, [self]
+        """The tests that it depends on, those behind its proxies included."""
+        found: set[Atom] = set()
+        pending = [self]
         while pending:
-            if (node := pending.pop()) not in seen:
-                seen.add(node)
-                pending += (node.low, node.high)
-                if isinstance(node.atom.subject, Guard):
-                    pending.append(node.atom.subject)
-        return {node.atom for node in seen} - {_TERMINAL}
+            new = {node.atom for node in _nodes(pending.pop())} - found
+            found |= new
+            pending += [atom.subject for atom in new if isinstance(atom.subject, Guard)]
+        return found
 
 
 _TERMINAL = Atom(0, None, False)
@@ -83,6 +96,13 @@ ALWAYS.negation, NEVER.negation = NEVER, ALWAYS
 def fresh(subject: object = None) -> Guard:
     """A test that may go either way. The subject is the value that it tests."""
     return _node(Atom(next(_orders), subject, False), NEVER, ALWAYS)
+
+
+def landmark() -> Guard:
+    """A test that must not be forgotten when a long path is simplified."""
+    test = fresh()
+    test.atom.is_landmark = True
+    return test
 
 
 def assumption() -> Guard:
@@ -114,26 +134,34 @@ def _node(atom: Atom, low: Guard, high: Guard) -> Guard:
 def _not(guard: Guard) -> Guard:
     if guard.negation is None:
         guard.negation = _node(guard.atom, _not(guard.low), _not(guard.high))
-        guard.negation.negation = guard
+        guard.negation.negation, guard.negation.size = guard, guard.size
+        effort[0] += 1
     return guard.negation
 
 
-def _size(guard: Guard, limit: int) -> int:
+def _proxy(guard: Guard) -> Guard:
+    """One test that stands for a whole condition. It still implies the landmarks that the condition does."""
+    if guard.proxy is None:
+        holds = _node(Atom(next(_orders), guard, True), NEVER, ALWAYS)
+        holds.atom.is_landmark = True
+        proxy = holds if _holds_ordinarily(guard, set()) else _not(holds)
+        landmarks = sorted({node.atom for node in _nodes(guard) if node.atom.is_landmark}, key=lambda atom: -atom.order)
+        tests = [_node(atom, NEVER, ALWAYS) for atom in landmarks]
+        implied = [side for test in tests for side in (test, _not(test)) if guard.implies(side)]
+        for side in implied[: limits.LANDMARKS]:
+            proxy = _and(proxy, side, [limits.GUARD_NODES])
+        guard.proxy, _not(guard).proxy = proxy, _not(proxy)
+    return guard.proxy
+
+
+def _nodes(guard: Guard) -> set[Guard]:
     seen, pending = {ALWAYS, NEVER}, [guard]
-    while pending and len(seen) <= limit + 2:
+    while pending:
         if (node := pending.pop()) not in seen:
             seen.add(node)
             pending += (node.low, node.high)
-    return len(seen) - 2
-
-
-def _proxy(guard: Guard) -> Guard:
-    """One test that stands for a whole condition. It agrees with itself, and is independent of all else."""
-    if guard.proxy is None:
-        holds = _node(Atom(next(_orders), guard, True), NEVER, ALWAYS)
-        guard.proxy = holds if _holds_ordinarily(guard, set()) else _not(holds)
-        _not(guard).proxy = _not(guard.proxy)
-    return guard.proxy
+    effort[0] += len(seen) // 4
+    return seen - {ALWAYS, NEVER}
 
 
 def _holds_ordinarily(guard: Guard, failed: set[Guard]) -> bool:
@@ -149,16 +177,52 @@ class _TooIntricateError(Exception):
 
 
 def _conjoin(first: Guard, second: Guard) -> Guard:
-    """A conjunction that would take too long is made with a proxy for its larger side."""
-    if first is ALWAYS:
+    """A conjunction that would be too large is made with a proxy for its larger side, so every guard stays small."""
+    if first is ALWAYS or first is second:
         return second
     if second is ALWAYS:
         return first
+    work = [limits.GUARD_NODES * 2]
     try:
-        return _and(first, second, [limits.GUARD_WORK])
+        result = _and(first, second, work)
+        spent = limits.GUARD_NODES * 2 - work[0]
+        effort[0] += spent
+        if not result.size:
+            most = _measure(first) + _measure(second) + spent
+            result.size = most if most <= limits.GUARD_NODES else len(_nodes(result))
+        if result.size <= limits.GUARD_NODES:
+            return result
     except _TooIntricateError:
-        smaller, larger = sorted((first, second), key=lambda guard: _size(guard, limits.GUARD_WORK))
-        return _conjoin(smaller, _proxy(larger))
+        effort[0] += limits.GUARD_NODES * 2
+    smaller, larger = sorted((first, second), key=lambda guard: len(_nodes(guard)))
+    return _conjoin(smaller, _proxy(larger))
+
+
+def _measure(guard: Guard) -> int:
+    if not guard.size:
+        guard.size = len(_nodes(guard))
+    return guard.size
+
+
+def _overlap(first: Guard, second: Guard, failed: set[tuple[Guard, Guard]]) -> bool:
+    while first is not NEVER and second is not NEVER and first.negation is not second:
+        if first is ALWAYS or second is ALWAYS or first is second or len(failed) > limits.GUARD_NODES**2:
+            return True
+        if first.atom.order < second.atom.order:
+            first, second = second, first
+        low, high = (second.low, second.high) if second.atom is first.atom else (second, second)
+        if first.low is NEVER or low is NEVER:
+            first, second = first.high, high
+        elif first.high is NEVER or high is NEVER:
+            first, second = first.low, low
+        elif (first, second) in failed:
+            return False
+        else:
+            failed.add((first, second))
+            if _overlap(first.high, high, failed):
+                return True
+            first, second = first.low, low
+    return False
 
 
 def _and(first: Guard, second: Guard, work: list[int]) -> Guard:
@@ -191,6 +255,11 @@ def _restrict(guard: Guard, context: Guard, memo: dict[tuple[Guard, Guard], Guar
     if (result := memo.get((guard, context))) is not None:
         return result
     atom = guard.atom
+    if context.atom.order > atom.order:
+        while context.atom.order > atom.order and NEVER in (context.low, context.high):
+            context = context.high if context.low is NEVER else context.low
+    if context.atom is _TERMINAL:
+        return guard
     if context.atom.order > atom.order:
         result = _restrict(guard, context.low | context.high, memo)
     else:

@@ -58,7 +58,7 @@ class Imports:
         if level := len(specifier) - len(dotted):
             base = posixpath.normpath(posixpath.join(folder, *[".."] * (level - 1), relative))
             return self.python_module(base)
-        found = []
+        found: list[tuple[bool, bool, int, str]] = []
         for parent in self.folders_up(folder):
             # A package's own folder is on the path only when a script is run from inside it.
             rank = self._files.is_file(f"{parent}/__init__.py")

@@ -1,11 +1,12 @@
 """The evaluator, put together."""
 
 from compactlint.analysis import attributes, calls, classes, statements  # noqa: F401  (each registers its handlers)
-from compactlint.analysis.library import files, functions, lists, records, strings  # noqa: F401
+from compactlint.analysis.library import events, files, functions, lists, options, patterns, records, strings  # noqa: F401
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.scopes import ClassValue
-from compactlint.analysis.values import Arguments, Unknown, Value
+from compactlint.analysis.scopes import ClassValue, Closure, Instance
+from compactlint.analysis.values import Arguments, Unknown, Value, marks_in
 from compactlint.syntax import ir
+from compactlint.syntax.source import Span
 
 
 class Interpreter(Machine):
@@ -14,6 +15,14 @@ class Interpreter(Machine):
 
     def call(self, callee: Value, arguments: Arguments) -> Value:
         return calls.call(self, callee, arguments)
+
+    def iterable(self, value: Value, span: Span) -> Value:
+        if type(value) is ClassValue:
+            return classes.enum_members(self, value, span)
+        if type(value) is Instance:
+            method = classes.member(self, classes.ancestors(self, value.of), "__iter__", value, span)
+            return Unknown(span, marks_in(value)) if type(method) is not Closure else self.apply(method, span)
+        return value
 
     def instance_of(self, declared: Value, otherwise: Unknown) -> Value:
         declared = attributes.followed(declared)

@@ -95,7 +95,7 @@ def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: 
 
 def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     function = closure.function
-    if len(machine.frames) > limits.CALL_DEPTH or function in machine.stack:
+    if len(machine.frames) > limits.CALL_DEPTH or _is_running(machine, closure):
         return unknown_from(arguments.span, *arguments.values)
     parts, is_python = function.parts, function.span.source.language.is_python
     machine.entered.add(function)
@@ -126,6 +126,37 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     if any(name.endswith("contextmanager") for name in outline.decorator_names(function)):
         return choose((item.guard, item.value) for item in elements(frame.yields)[:1])
     return frame.yields
+
+
+def _is_running(machine: Machine, closure: Closure) -> bool:
+    running = (frame.closure for frame in machine.frames if frame.closure)
+    return any(other.function is closure.function and other.scope is closure.scope for other in running)
+
+
+def invoke_decorated(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
+    """Call a function through those of its decorators that the project itself defines."""
+    function = closure.function
+    if closure.is_undecorated or not function.parts.decorators or not function.span.source.language.is_python:
+        return invoke(machine, closure, arguments)
+    if function not in machine.decorated:
+        machine.decorated[function] = None
+        machine.decorated[function] = _decorate(machine, closure)
+    if (wrapper := machine.decorated[function]) is None:
+        return invoke(machine, closure, arguments)
+    return invoke(machine, wrapper.bound_to(closure.receiver) if closure.receiver else wrapper, arguments)
+
+
+def _decorate(machine: Machine, closure: Closure) -> Closure | None:
+    current = bare = Closure(closure.function, closure.scope, closure.owner)
+    with machine.elsewhere(closure.scope):
+        for node in reversed(closure.function.parts.decorators):
+            if closure.scope.find(outline.root_name(node) or ""):
+                machine.allowance = max(machine.allowance, limits.EAGER_TEXT)
+                current.is_undecorated = True
+                if type(decorator := machine.evaluate(node)) is Closure:
+                    result = invoke(machine, decorator, Arguments([current], Record(None), node.span))
+                    current = result if type(result) is Closure else current
+    return current if current is not bare else None
 
 
 def _parameter_value(machine: Machine, closure: Closure, parameter: ir.Parameter, given: Given) -> Value:

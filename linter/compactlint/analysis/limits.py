@@ -1,11 +1,16 @@
 """How much work the analysis may do. Past a limit a value is unknown, or the run is reported as cut short."""
 
-STEPS = 400_000  # nodes evaluated from one entry point
-SEED_STEPS = 2_000_000  # nodes evaluated for one file that mentions a feature
-GUARD_WORK = 400  # decision nodes visited to combine two conditions
-TEST_NODES = 40  # decision nodes in the condition of one `if`
+STEPS = 200_000  # nodes evaluated from one entry point, and a share of the work on conditions
+HELPER_STEPS = 3_000  # in one call that was handed nothing of interest
+HANDLER_STEPS = 20_000  # in one call that was handed a config or a reply
+CLIMB_STEPS = 40_000  # an entry point that took more is not run again from its callers
+SEED_STEPS = 600_000  # nodes evaluated for one file that mentions a feature
+GUARD_NODES = 56  # decision nodes in one condition
+LANDMARKS = 6  # tests that outlast the simplifying of a condition
+TEST_NODES = 24  # decision nodes in the condition of one `if`
 CALL_DEPTH = 14
 OPTIONS = 48  # alternatives of one value
+UNKNOWN_OPTIONS = 3  # of those, the ones about which nothing is known
 COMBINATIONS = 24  # alternatives of one operation's operands, multiplied
 ITEMS = 512  # elements of one list
 UNROLLED = 40  # iterations of one loop
@@ -15,7 +20,8 @@ NUMBER = 10**18
 REACHABLE = 2_000  # values visited below one value
 
 EAGER_TEXT = 5_000  # characters of code followed before anything is known to need them
-FOLLOWED_TEXT = 150_000  # characters of code followed because it is handed a request or a reply
+FOLLOWED_TEXT = 80_000  # characters of code followed because it is handed a request or a reply
+SHORT_FUNCTION = 500  # characters
 PASSES = 6  # reruns of an entry point, each following the calls that the last one turned out to need
 CALLER_LEVELS = 4  # from a request up to its callers
 HOPS = 8  # from a mention through the names that carry it

@@ -6,12 +6,12 @@ condition of the code now running, and whatever is written is written under it, 
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, effort
 from compactlint.analysis.scopes import ClassValue, Closure, Frame, Scope
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import (
@@ -45,6 +45,10 @@ def handles(*kinds: type[ir.Node]) -> Callable[[Handler], Handler]:
     return register
 
 
+class _GiveUpError(Exception):
+    pass
+
+
 class Observer(Protocol):
     """What the evaluator asks of the code that knows the API."""
 
@@ -67,13 +71,14 @@ class Observer(Protocol):
 class Machine(ABC):
     observer: Observer
 
-    def __init__(self, program: "Program", focus: frozenset[str], wanted: set[Hashable]) -> None:
+    def __init__(self, program: "Program", focus: frozenset[str]) -> None:
         self.program = program
         self.focus = focus  # the names that lead to a feature
-        self.wanted = wanted  # calls and imports that an earlier pass turned out to need
         self.allowance = limits.EAGER_TEXT
         self.followed = 0  # characters of code followed because of what it was handed
         self.steps = 0
+        self._effort = effort[0]
+        self._deadline = limits.STEPS
         self.when = ALWAYS
         self.scope = Scope(None, ALWAYS)
         self.frames = [Frame()]
@@ -84,6 +89,7 @@ class Machine(ABC):
         self.is_guessing = False  # a receiver's class was guessed, so what follows is inferred
         self.data: dict[ir.Node, Value] = {}
         self.defaults: dict[tuple[ir.Parameter, Value], Value] = {}  # so a rerun takes the same side of each
+        self.decorated: dict[ir.Function, Closure | None] = {}
         self.entered: set[ir.Function] = set()
         self.closures: list[Closure] = []
         self.built: list[Container] = []
@@ -100,18 +106,42 @@ class Machine(ABC):
     def instance_of(self, declared: Value, otherwise: Unknown) -> Value:
         """A stand-in for a value of a declared class."""
 
+    @abstractmethod
+    def iterable(self, value: Value, span: Span) -> Value:
+        """What walking one of the project's own objects gives; any other value as it is."""
+
     def apply(self, callee: Value, span: Span, *positional: Value) -> Value:
         return self.call(callee, Arguments(list(positional), Record(span), span))
 
     def evaluate(self, node: ir.Node) -> Value:
         self.steps += 1
-        if self.steps > limits.STEPS:
+        if not self.steps % 64:
             self.check_steps()
         return _HANDLERS[type(node)](self, node)
 
     def check_steps(self) -> None:
+        self.steps += (effort[0] - self._effort) // 4
+        self._effort = effort[0]
         if self.steps > limits.STEPS:
             raise limits.LimitError(f"more than {limits.STEPS:,} steps")
+        if self.steps > self._deadline:
+            raise _GiveUpError
+
+    def attempt(self, action: Callable[[], Value], steps: int) -> Value | None:
+        """Run something within a number of steps; None if it needs more."""
+        saved = self.when, self.scope, self.looping_since, self._deadline
+        depth = len(self.frames)
+        self._deadline = self.steps + steps
+        try:
+            return action()
+        except _GiveUpError:
+            self.when, self.scope, self.looping_since, _ = saved
+            del self.frames[depth:]
+            # Giving up on an inner call must not make an outer one give up too.
+            saved = *saved[:3], saved[3] + steps
+            return None
+        finally:
+            self._deadline = saved[3]
 
     def execute(self, body: ir.Body) -> None:
         for node in body:
@@ -166,3 +196,7 @@ class Machine(ABC):
     @property
     def stack(self) -> list[ir.Function]:
         return [frame.closure.function for frame in self.frames if frame.closure]
+
+    @property
+    def is_in_function(self) -> bool:
+        return self.frames[-1].closure is not None

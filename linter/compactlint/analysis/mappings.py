@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable
 
-from compactlint.analysis.guards import ALWAYS, Guard, any_of, assumption, fresh
+from compactlint.analysis import limits
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.marks import REPLY_KINDS
+from compactlint.analysis.marks import REPLY_KINDS, Kind
 from compactlint.analysis.operations import derive, equal, equals_constant, is_null, present, truth
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import (
@@ -17,6 +18,7 @@ from compactlint.analysis.values import (
     Value,
     choose,
     either,
+    marks_in,
     narrow,
     options,
 )
@@ -91,21 +93,28 @@ def _look_up(machine: Machine, table: Record, key: Value, span: Span | None) -> 
         # An empty table is filled at run time, by code that has run before.
         table.entries[key] = Entry(derive("[]", span, key, table))
         return table.entries[key].value
-    hits, found = [], ~ALWAYS
+    if len(table.entries) > limits.OPTIONS:
+        return derive("[]", span, key)
+    hits, found = [], NEVER
     for known_key, entry in table.entries.items():
         guard = equal(key, key_value(known_key, entry)) & ~found
         hits.append((guard, entry.value))
         found |= guard
     if table.rest:
         return choose([*hits, (~found, stored(table.rest[0][1], key, span))])
-    machine.when &= found | ~assumption()
+    values = [value for _, value in hits]
+    if any(mark.kind is Kind.MODEL for mark in marks_in(*values)) or machine.observer.matters(*values):
+        machine.when &= found | ~assumption()
     return choose([*hits, (~found, ABSENT)])
 
 
 def has_key(container: Container, key: Value) -> Guard:
     if type(container) is Unknown:
         return ~is_null(stored(container, key_of(key)))
-    listed = any_of(equal(key, key_value(k, entry)) & present(entry.value) for k, entry in container.entries.items())
+    entries = container.entries
+    if type(key) is Known and (entry := entries.get(key.value)) and entry.is_certain:
+        return ALWAYS
+    listed = any_of(equal(key, key_value(name, entry)) & present(entry.value) for name, entry in entries.items())
     if isinstance(container, Record):
         listed |= any_of(guard & has_key(rest, key) for guard, rest in container.rest)
     return listed
@@ -113,7 +122,7 @@ def has_key(container: Container, key: Value) -> Guard:
 
 def put(container: Container, key: Hashable, entry: Entry, guard: Guard) -> None:
     if guard is not ALWAYS:
-        entry = entry._replace(value=either(guard, entry.value, stored(container, key)))
+        entry = entry._replace(value=either(guard, entry.value, stored(container, key)), is_certain=False)
     container.entries[key] = entry
 
 
@@ -144,7 +153,7 @@ def merge(target: Container, source: Value, when: Guard = ALWAYS) -> None:
             add_rest(target, rest, guard & rest_guard)
         if isinstance(option, Record) or option.is_changed:
             for key, entry in list(option.entries.items()):
-                if holds := guard & present(entry.value):
+                if holds := guard if entry.is_certain else guard & present(entry.value):
                     put(target, key, entry._replace(value=narrow(entry.value, holds)), holds)
 
 

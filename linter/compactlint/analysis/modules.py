@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 
 from compactlint.analysis import limits, outline
-from compactlint.analysis.guards import ALWAYS
+from compactlint.analysis.guards import ALWAYS, Guard
 from compactlint.analysis.machine import Machine, handles
 from compactlint.analysis.mappings import stored
 from compactlint.analysis.marks import NO_MARKS, Kind, Mark, Marks
@@ -53,8 +53,10 @@ class ModuleScope(Scope):
     def run_as_main(self) -> None:
         self.variables["__name__"] = Known("__main__")
         self.is_main = True
+        goes_on = ALWAYS
         for index in range(len(self.module.body)):
-            self._run(index)
+            # A statement that ends the program on some path guards those after it.
+            goes_on = self._run(index, goes_on) or goes_on
 
     def _settle(self, name: str) -> None:
         changers = self.machine.program.changers(self.module)
@@ -100,13 +102,18 @@ class ModuleScope(Scope):
         if self.reached < len(self.module.body):
             self.settled.discard(name)
 
-    def _run(self, index: int) -> None:
+    def _run(self, index: int, when: Guard = ALWAYS) -> Guard:
         if index not in self.done:
             self.done.add(index)
             before, self.reached = self.reached, index
-            with self.machine.elsewhere(self):
-                self.machine.evaluate(self.module.body[index])
-            self.reached = before
+            try:
+                with self.machine.elsewhere(self):
+                    self.machine.when = when
+                    self.machine.evaluate(self.module.body[index])
+                    when = self.machine.when
+            finally:
+                self.reached = before
+        return when
 
 
 def scope_of(machine: Machine, module: ir.Module) -> ModuleScope:
@@ -173,7 +180,7 @@ def follow_or_postpone(
     machine: Machine, key: Hashable, cost: int, follow: Callable[[], Value], span: Span, marks: Marks = NO_MARKS
 ) -> Value:
     """Follow code while that is cheap, or once a request has turned out to depend on it."""
-    if key in machine.wanted:
+    if key in machine.program.wanted:
         machine.allowance = max(machine.allowance, limits.EAGER_TEXT // 2)
     elif cost <= machine.allowance:
         machine.allowance -= cost

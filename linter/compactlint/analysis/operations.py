@@ -150,10 +150,16 @@ def is_null(value: Value) -> Guard:
     return equal(value, ABSENT)
 
 
+def _compare(test: Callable[[Value, Value], Guard], left: Value, right: Value) -> Guard:
+    firsts, seconds = options(left), options(right)
+    if len(firsts) > 1 and len(seconds) > 1 and len(firsts) * len(seconds) > limits.COMBINATIONS:
+        return _truth(derive(test, None, left, right))
+    results = ((test(first, second), guard, other) for guard, first in firsts for other, second in seconds)
+    return any_of(holds & guard & other for holds, guard, other in results if holds)
+
+
 def equal(left: Value, right: Value) -> Guard:
-    return any_of(
-        both & _equal(first, second) for guard, first in options(left) for both, second in options(right, guard)
-    )
+    return _compare(_equal, left, right)
 
 
 def _equal(left: Value, right: Value) -> Guard:
@@ -186,9 +192,7 @@ def equals_constant(value: Unknown, constant: Hashable) -> Guard:
 
 
 def less(left: Value, right: Value) -> Guard:
-    return any_of(
-        both & _less(first, second) for guard, first in options(left) for both, second in options(right, guard)
-    )
+    return _compare(_less, left, right)
 
 
 def _less(left: Value, right: Value) -> Guard:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.imports import Imports
@@ -17,6 +17,8 @@ class Program:
         self.files = files
         self.imports = Imports(files, libraries)
         self._mentions = mentions
+        self.too_costly: set[tuple[ir.Node, int]] = set()  # functions, and the budgets that they overran
+        self.wanted: set[Hashable] = set()  # calls and imports that a request has turned out to need
         self._hot: dict[Span, bool] = {}
         self._changers: dict[ir.Module, dict[str, list[int]]] = {}
         self._imported: dict[str, set[str]] = {}

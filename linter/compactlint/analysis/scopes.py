@@ -10,13 +10,14 @@ from compactlint.syntax.source import Span
 
 
 class Scope:
-    __slots__ = ("born", "is_block", "parent", "variables")
+    __slots__ = ("assigned", "born", "is_block", "parent", "variables")
 
     def __init__(self, parent: "Scope | None", born: Guard, is_block: bool = False) -> None:
         self.parent = parent
         self.born = born
         self.is_block = is_block
         self.variables: dict[str, Value] = {}
+        self.assigned: dict[str, Guard] = {}  # when each variable has a value at all
 
     def find(self, name: str) -> "Scope | None":
         """The scope that holds a name."""
@@ -40,7 +41,7 @@ class Lazy(Value):
 
 
 class Closure(Value):
-    __slots__ = ("function", "owner", "receiver", "scope")
+    __slots__ = ("function", "is_undecorated", "owner", "receiver", "scope")
 
     def __init__(
         self, function: ir.Function, scope: Scope, owner: "ClassValue | None" = None, receiver: Value | None = None
@@ -50,6 +51,7 @@ class Closure(Value):
         self.scope = scope
         self.owner = owner
         self.receiver = receiver
+        self.is_undecorated = False  # the function as its own decorator receives it
 
     def bound_to(self, receiver: Value) -> "Closure":
         return Closure(self.function, self.scope, self.owner, receiver)
@@ -68,11 +70,12 @@ class ClassValue(Value):
 
 
 class Instance(Record):
-    __slots__ = ("of", "settled")
+    __slots__ = ("of", "settled", "undeclared")
 
     def __init__(self, of: ClassValue, span: Span, born: Guard) -> None:
         super().__init__(span, born, of.node.name or "object")
         self.of = of
+        self.undeclared: dict[str, Value] = {}
         # The attributes for which other methods' changes are allowed for; None if we saw its whole life.
         self.settled: set[str] | None = None
 

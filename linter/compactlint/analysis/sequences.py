@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import has_key, key_value, note_change, stamp
 from compactlint.analysis.marks import Kind, Mark
@@ -56,7 +56,7 @@ def elements(value: Value, when: Guard = ALWAYS) -> list[Item]:
         item._replace(guard=both)
         for guard, option in options(value)
         for item in _elements(option)
-        if (both := guard & item.guard) & when
+        if (both := guard & item.guard).overlaps(when)
     ]
 
 
@@ -92,7 +92,7 @@ def _lines(stream: object, body: Value) -> list[Item]:
 
 def walk(machine: Machine, value: Value, span: Span) -> Iterator[Item]:
     """The elements for a loop to run on. While one stands for many, what the loop adds stands for many too."""
-    found = elements(value, machine.when)
+    found = elements(machine.iterable(value, span), machine.when)
     if len(found) > limits.UNROLLED:
         found = [Item(assumption(), unknown_from(span, *(item.value for item in found)), is_many=True)]
     before = machine.looping_since
@@ -128,10 +128,23 @@ def add(machine: Machine, target: Container, item: Item, span: Span, at: int | N
 
 
 def extend(machine: Machine, target: Container, source: Value, span: Span) -> None:
+    source = machine.iterable(source, span)
     target.sources += [(container, True) for container in containers(source) if container is not target]
     for item in elements(source, machine.when):
         value = stamp(item.value, span) if type(item.value) is Unknown else item.value
         add(machine, target, item._replace(value=value, position=None), span)
+
+
+def repeat_growth(machine: Machine, old: Value, new: Value) -> Value:
+    """In a loop of unknown length, `a = [*a, b]` adds `b` any number of times."""
+    if type(new) is Items and machine.looping_since >= 0:
+        grown = [held for held in containers(old) if (held, True) in new.sources]
+        earlier = {id(item.value) for held in grown for item in held.items}
+        kept = sum(len(held.items) for held in grown)
+        for place, item in enumerate(new.items) if grown else ():
+            if place >= min(kept, len(new.items) - 1) or id(item.value) not in earlier:
+                new.items[place] = item._replace(is_many=True)
+    return new
 
 
 def copy_items(machine: Machine, span: Span, *sources: Value) -> Items:
@@ -180,9 +193,10 @@ def item_at(machine: Machine, target: Container, index: Value, span: Span) -> Va
         if found := _nth(items if position >= 0 else items[::-1], wanted, span):
             return narrow(choose([*found, (~any_of(guard for guard, _ in found), ABSENT)]), machine.when)
     # Any element may be meant, and the same one whenever this index is used again.
+    if len(items) > limits.OPTIONS:
+        return unknown_from(span, target)
     selector = derive("[]", span, index)
     picks = [(equals_constant(selector, number + 1) & item.guard, item.value) for number, item in enumerate(items)]
-    machine.when &= any_of(guard for guard, _ in picks) | ~assumption() if picks else ALWAYS
     return choose([*picks, (~any_of(guard for guard, _ in picks), Unknown(span))])
 
 
@@ -193,7 +207,9 @@ def _nth(items: list[Item], wanted: int, span: Span) -> list[Option]:
     before = [ALWAYS] + [NEVER] * min(wanted, len(items))  # when exactly so many elements precede this one
     for item in items:
         if wanted < len(before):
-            found.append((before[wanted] & item.guard, item.value))
+            is_unordered = item.is_many and type(item.value) is not Unknown and len(items) > 1
+            value = either(assumption(), item.value, Unknown(span)) if is_unordered else item.value
+            found.append((before[wanted] & item.guard, value))
         if item.is_many:
             found.append((any_of(before[:wanted]) & item.guard, unknown_from(span, item.value)))
         shifted = [NEVER, *before] if not item.is_many else [NEVER] * len(before)
@@ -208,6 +224,10 @@ def set_item(machine: Machine, target: Container, index: Value, value: Value, sp
         passed = target.items[: position + 1] if position >= 0 else target.items[position:]
         if all(machine.when.implies(item.guard) and item.position is None for item in passed):
             places = [position]
+        elif not any(item.is_many or item.position is not None for item in target.items):
+            guard = machine.when.given(target.born)
+            target.items = [one._replace(value=either(guard & fresh(), value, one.value)) for one in target.items]
+            return
     if places:
         old = target.items[places[-1]]
         guard = machine.when.given(target.born)
@@ -228,7 +248,9 @@ def slice_of(machine: Machine, value: Value, lower: Value, upper: Value, span: S
         return Unknown(span)
     start, stop = (bound.value if type(bound) is Known else "?" for bound in bounds)
     if start in (None, 0) and stop is None:
-        return copy_items(machine, span, value) if type(value) is Items or value.is_changed else _alias(value, span)
+        return (
+            _alias(value, span) if type(value) is Unknown and not value.is_changed else copy_items(machine, span, value)
+        )
     machine.log(Action.CUT, value, lower, span, "slice")
     if type(value) is Unknown and not value.is_changed:
         return derive("slice", span, value, *bounds)

@@ -68,6 +68,8 @@ def _update(machine: Machine, node: ir.Assign, symbol: str, operand: ir.Node) ->
         value = concatenate([(ALWAYS, old), (ALWAYS, change), (~assumption(), unknown_from(node.span))], node.span)
     else:
         value = combine(machine, symbol, old, change, node.span)
+        if machine.looping_since >= 0 and not containers(value):
+            value = either(assumption(), value, Unknown(node.span))  # it may have been changed on earlier rounds
     assign(machine, node.target, value, node.binding)
     return value
 
@@ -154,8 +156,8 @@ def _iterate(machine: Machine, body: ir.Body, runs: Guard, begin: Callable[[], N
         machine.execute(body)
     machine.scope = outer
     ended = machine.when | frame.continued
-    machine.when = before if ended is start else ended | before & ~runs
     broken = frame.broken
+    machine.when = before if ended is start else ended | before & ~runs
     frame.broken, frame.continued = saved
     return broken
 
@@ -186,6 +188,8 @@ def _for(machine: Machine, node: ir.For) -> Value:
         breaks.append(_iterate(machine, node.body, item.guard, bind))
         if item.is_many and machine.when and machine.observer.wants_another_turn(since):
             breaks.append(_iterate(machine, node.body, item.guard, bind))
+        if item.is_many and breaks[-1]:
+            machine.when &= ~item.guard | ~assumption()  # ordinarily it goes on until it breaks
     _note_sources(machine, iterable, grown, started)
     machine.when = _run_block(machine, node.otherwise, machine.when) | any_of(breaks)
     return ABSENT
@@ -209,13 +213,13 @@ def _while(machine: Machine, node: ir.While) -> Value:
         runs = test(machine, node.test)
         skipped = machine.when & ~runs
         machine.when &= runs
-        breaks |= skipped | _iterate(machine, node.body, ALWAYS)
-        breaks |= _iterate(machine, node.step, ALWAYS)
+        broken = _iterate(machine, node.body, ALWAYS) | _iterate(machine, node.step, ALWAYS)
+        breaks |= skipped | broken
         if not (machine.when and machine.observer.wants_another_turn(since)):
             break
     machine.looping_since = outer_loop
-    # Later rounds are not run, so a path that would go round again is taken to leave the loop.
-    machine.when |= breaks
+    # Later rounds are not run, so a path that would go round again leaves too; if others break, not ordinarily.
+    machine.when = breaks | (machine.when & ~assumption() if broken else machine.when)
     if node.otherwise:
         with machine.only(fresh()):
             machine.execute(node.otherwise)

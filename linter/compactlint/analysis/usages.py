@@ -46,7 +46,11 @@ def _defines(node: ir.Node, place: Span) -> bool:
 def is_read(module: ir.Module, place: Span) -> bool:
     """Whether the text at a place is a value that code passes on, and not a comment, a key or a thing compared."""
     path = ir.path_to(module.body, place)
+    if path and isinstance(path[-1], ir.Import):
+        return True
     if not path or not isinstance(leaf := path[-1], ir.Name | ir.Attribute | ir.Constant):
+        return False
+    if any(isinstance(node, ir.Assign) and outline.last_name(node.target) == "__all__" for node in path[:1]):
         return False
     for parent in reversed(path[:-1]):
         if isinstance(parent, ir.Compare) or (isinstance(parent, ir.Case) and parent.test is leaf):
@@ -103,8 +107,13 @@ def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: 
         if (other := program.files.module(path)) and (sites := list(sites_naming(other, name, as_member=True))):
             is_connected = program.are_connected(path, source.path)
             # An interface hides its implementation from its users, but both import it.
-            if is_connected or (is_rare and imported & program.imported_by(path)):
+            if is_connected or (is_rare and (imported & program.imported_by(path) or _wired(program, path, naming))):
                 yield from ((site, is_connected) for site in sites)
+
+
+def _wired(program: Program, user: str, importers: set[str]) -> bool:
+    """Whether a file that imports a class also imports its user, and so may hand one to the other."""
+    return any(user in program.imported_by(path) for path in sorted(importers)[: limits.CANDIDATE_FILES // 2])
 
 
 def sites_naming(module: ir.Module, name: str, *, as_member: bool = False) -> Iterator[Site]:

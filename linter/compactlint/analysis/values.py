@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, assumption, fresh
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.analysis.marks import NO_MARKS, Marks
 from compactlint.syntax.ir import Scalar
 from compactlint.syntax.source import Span
@@ -61,6 +61,7 @@ class Entry(NamedTuple):
     value: Value
     key_span: Span | None = None
     value_span: Span | None = None  # the expression beside the key, which may only name the value
+    is_certain: bool = False  # the key is there on every path, even if its value is `undefined`
 
 
 class Item(NamedTuple):
@@ -154,6 +155,10 @@ class Unknown(Container):
         child.parent = self
         return child
 
+    @property
+    def is_blank(self) -> bool:
+        return self.name[0] == "?" and not self.is_changed and self.payload is None
+
     def ancestry(self) -> Iterator["Unknown"]:
         link: Unknown | None = self
         while link is not None:
@@ -194,7 +199,7 @@ def narrow(value: Value, when: Guard) -> Value:
     """The value without the alternatives that a condition rules out."""
     if type(value) is not Choice or when is ALWAYS:
         return value
-    kept = tuple(option for option in value.options if option[0] & when is not NEVER)
+    kept = tuple(option for option in value.options if option[0].overlaps(when))
     if len(kept) == len(value.options):
         return value
     return Choice(kept) if len(kept) > 1 else kept[0][1] if kept else Unknown(None)
@@ -206,11 +211,22 @@ def choose(alternatives: Iterable[Option]) -> Value:
         for guard, value in options(alternative, when):
             key = (value.value, value.span) if type(value) is Known else value
             merged[key] = (merged[key][0] | guard, value) if key in merged else (guard, value)
+    if len(merged) > limits.UNKNOWN_OPTIONS:
+        _merge_blanks(merged)
     if len(merged) == 1:
         return next(iter(merged.values()))[1]
     if 0 < len(merged) <= limits.OPTIONS:
         return Choice(tuple(merged.values()))
     return unknown_from(None, *(value for _, value in merged.values()))
+
+
+def _merge_blanks(merged: dict[Hashable, Option]) -> None:
+    """Many alternatives about which nothing is known say no more than one."""
+    blanks = [value for _, value in merged.values() if type(value) is Unknown and value.is_blank]
+    if len(blanks) > limits.UNKNOWN_OPTIONS:
+        blank = unknown_from(blanks[0].span, *blanks)
+        blank.sources = [(source, True) for source in blanks]
+        merged[blank] = (any_of(merged.pop(value)[0] for value in blanks), blank)
 
 
 def either(test: Guard, then: Value, otherwise: Value) -> Value:

@@ -105,7 +105,7 @@ class Field:
         key = written = None
         for guard, value in self.options:
             if isinstance(value, Record) and name in value.entries:
-                inner, key, written = value.entries[name]
+                inner, key, written, _ = value.entries[name]
             elif isinstance(value, Record):
                 inner = ABSENT
                 for rest_guard, rest in value.rest:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from compactlint.analysis.calls import result_of
-from compactlint.analysis.guards import ALWAYS, Guard, fresh
+from compactlint.analysis.guards import ALWAYS, Guard, landmark
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import REPLY_KINDS
 from compactlint.analysis.snapshots import snapshot
@@ -84,7 +84,7 @@ class Call:
         if reply is None or not compacts or request.only_counts:
             return self._blank_reply(stands_for)
         exchange.is_on_demand = not request.uses(Feature.COMPACT)
-        exchange.compacted = compacts & fresh()
+        exchange.compacted = compacts & landmark()
         exchange.reply = reply(self.machine, exchange)
         return exchange.reply
 

@@ -64,7 +64,8 @@ class Dispatcher:
             name = result.name.removesuffix("()").rpartition(".")[2]
             answer = self._send_unseen(result, arguments, bodies[0]) if _SENDS.search(name) else bodies[0]
         for held in given:
-            _allow_additions(held, result)
+            if held is not arguments.keywords:
+                _allow_additions(held, result)
         return answer
 
     def _send_unseen(self, result: Unknown, arguments: Arguments, body: Container) -> Value:

@@ -35,16 +35,17 @@ def configures(value: Value) -> bool:
     return any(is_edit(held) or entry(held, "edits") is not ABSENT for held in parts) or is_on_demand(value)
 
 
-def holds_config(*values: Value) -> bool:
-    """Whether an edit, a beta or a model that is configured with one is anywhere in these values."""
+def holds_config(*values: Value, depth: int = 3) -> bool:
+    """Whether an edit, a beta, or a library's object that is configured with one is anywhere in these values."""
+    built: list[Value] = []
     for held in reachable(*values):
         if is_edit(held) or string_of(held) in _NAMES or (isinstance(held, Record) and configures(held)):
             return True
-        made = [link.arguments for link in held.ancestry() if link.arguments] if type(held) is Unknown else []
-        if made and type(held) is Unknown and held.name[0] != "?" and held.name.endswith("()"):
-            if any(is_edit(inner) or string_of(inner) in _NAMES for inner in reachable(*made[-1].values)):
-                return True
-    return False
+        if type(held) is Unknown and held.name[0] != "?" and held.name.endswith("()"):
+            built += [value for link in held.ancestry() if link.arguments for value in link.arguments.values]
+        elif type(held) is Unknown and held.parent is None:  # `prompt | model`
+            built += [source for source, _ in held.sources if type(source) is Unknown and source.name[0] != "?"]
+    return bool(built and depth) and holds_config(*built, depth=depth - 1)
 
 
 def edit_spans(*values: Value) -> frozenset[Span]:

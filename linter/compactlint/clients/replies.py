@@ -202,7 +202,7 @@ def sdk_stream(machine: Machine, exchange: Exchange) -> Value:
         "compaction": [Item(message.compacted, exchange.summary)],
         "contentBlock": message.content.items,
         "streamEvent": message.events(),
-        **{name: [Item(ALWAYS, message.whole)] for name in ("message", "finalMessage")},
+        **{name: [Item(ALWAYS, message.whole)] for name in ("message", "finalMessage", "end")},
     }
 
     def listen(arguments: Arguments) -> Value:

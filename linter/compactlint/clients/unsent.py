@@ -54,11 +54,13 @@ def send_unsent(call: Call, built: list[Container]) -> None:
         for held in reachable(entry(made, "applied_edits"))
     }
     covered |= edit_spans(*answers)
+    models = {name for exchange in call.exchanges for name in exchange.request.body.get("model").strings()}
     for holder, body in _wholes(candidates[::-1], parents):
         spans = edit_spans(*(entry(holder, key) for key in CONFIG_KEYS), body if body is not holder else ABSENT)
         spans |= edit_spans(holder) if "compaction" in holder.entries else frozenset()
         span = _span_of(holder, spans)
-        if span is None or (spans and spans <= covered):
+        has_own_model = holder is body and not set(strings_in(entry(holder, "model"))) <= models
+        if span is None or (spans and spans <= covered and not (has_own_model and _is_listed(holder, parents))):
             continue
         covered |= spans
         with call.machine.only(holder.born):
@@ -90,6 +92,11 @@ def _wholes(
     for made in built:
         if _is_config(made):
             yield made, record(None, context_management=record(None, edits=listing(None, made)))
+
+
+def _is_listed(holder: Container, parents: dict[Container, tuple[Container, object]]) -> bool:
+    """Whether a body is one of several profiles or deployments, which may share their edits."""
+    return holder in parents or (holder.span is not None and holder.span.source.language.is_data)
 
 
 def _is_config(value: Container) -> bool:

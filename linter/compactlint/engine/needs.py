@@ -16,12 +16,15 @@ def needed_by(exchanges: list[Exchange]) -> set[Hashable]:
         request, body = exchange.request, exchange.request.body
         if not (request.config.may_be_set or request.on_demand or request.betas.sent or request.thinking_on):
             continue
-        keys = ["context_management", "compaction", "model"]
+        keys = ["compaction" if request.on_demand else "context_management", "model"]
         if request.uses(Feature.CLEAR_THINKING):
             keys.append("thinking")
         if any(edit.option("exclude_tools").is_set or edit.option("instructions").is_set for edit in request.edits):
             keys.append("tools")
-        values += [body.get(key).value for key in keys] + list(request.betas.unknowns)
+        values += [body.get(key).value for key in keys]
+        features = [(edit.when, edit.feature) for edit in request.edits_of(*Feature) if edit.feature]
+        if any(not when.overlaps(request.betas.when_sent(feature.beta)) for when, feature in features):
+            values += request.betas.unknowns
         guards += [edit.when.given(request.when) for edit in request.edits]
         guards += [beta.when.given(request.when) for beta in request.betas.sent]
         if exchange.compacted:

@@ -1,20 +1,19 @@
 """Runs the evaluator from one entry point, and collects the requests that it meets."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from compactlint.analysis import classes, limits, outline
 from compactlint.analysis.calls import leads_to_feature
 from compactlint.analysis.guards import ALWAYS, fresh
 from compactlint.analysis.interpreter import Interpreter
-from compactlint.analysis.invocation import invoke, unknown_arguments
+from compactlint.analysis.invocation import invoke, invoke_decorated, unknown_arguments
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.modules import scope_of
 from compactlint.analysis.program import Program
 from compactlint.analysis.scopes import Closure, Instance
 from compactlint.analysis.trace import Action
-from compactlint.analysis.usages import Site, sites_naming
-from compactlint.analysis.values import Arguments, Record, Unknown, Value, containers, marks_in
+from compactlint.analysis.usages import Site, sites_naming, users_of_global
+from compactlint.analysis.values import Arguments, Record, Unknown, Value, containers, marks_in, reachable
 from compactlint.clients.call import Call
 from compactlint.clients.dispatcher import Dispatcher
 from compactlint.clients.edits import holds_config
@@ -44,15 +43,17 @@ class Run:
     needs_caller: bool = False  # a request depends on its arguments
     stores: set[tuple[str, bool]] = field(default_factory=set)  # where it leaves a config: a name, and if on `self`
     steps: int = 0
+    is_heavy: bool = False
     cut_short: str = ""
 
 
 def run(program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site]) -> Run:
     """Run again, following more each time, until no request depends on code that was passed over."""
-    wanted: set[Hashable] = set()
+    wanted = program.wanted
     steps = 0
-    for _ in range(limits.PASSES):
-        attempt = _Attempt(program, entry, focus, owners, wanted)
+    for passes_left in reversed(range(limits.PASSES)):
+        attempt = _Attempt(program, entry, focus, owners)
+        attempt.is_last = not passes_left
         attempt.perform()
         steps += attempt.machine.steps
         needed = needed_by(attempt.dispatcher.exchanges) - wanted
@@ -60,19 +61,18 @@ def run(program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict
             break
         wanted |= needed
     attempt.conclude()
-    attempt.result.steps = steps
+    attempt.result.steps, attempt.result.is_heavy = steps, attempt.machine.steps > limits.CLIMB_STEPS
     return attempt.result
 
 
 class _Attempt:
-    def __init__(
-        self, program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site], wanted: set[Hashable]
-    ) -> None:
+    def __init__(self, program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site]) -> None:
         self.entry = entry
-        self.machine = machine = Interpreter(program, focus, wanted)
+        self.machine = machine = Interpreter(program, focus)
         self.dispatcher = machine.observer = Dispatcher(machine)
         self.result = Run(entry, self.dispatcher.exchanges, machine.entered)
         self.given = Unknown(None)
+        self.is_last = False
         for name, site in owners.items():
             machine.likely_owners[name] = lambda site=site: (
                 site.owner and classes.class_named(machine, site.module, site.owner)
@@ -84,7 +84,7 @@ class _Attempt:
             self._enter()
         except (limits.LimitError, RecursionError) as error:
             self.result.cut_short = str(error) if isinstance(error, limits.LimitError) else "nested too deeply"
-            machine.steps, machine.frames[1:] = 0, []
+            machine.frames[1:] = []
         machine.when = ALWAYS
         if not self.result.cut_short:
             call = Call(machine, Unknown(None), Arguments([], Record(span), span), self.dispatcher.exchanges)
@@ -101,10 +101,16 @@ class _Attempt:
             arguments = unknown_arguments(site.function.span)
             self.given = arguments.keywords.rest[0][1]
             self._call(site, arguments, is_entry=True)
+            if self._lacks_something():
+                return
             if self.dispatcher.wants_another_turn(-1):
                 self._call(site, arguments)
         self._run_leftovers()
         self._run_siblings()
+
+    def _lacks_something(self) -> bool:
+        """Whether this pass will be repeated anyway."""
+        return not self.is_last and bool(needed_by(self.dispatcher.exchanges) - self.machine.program.wanted)
 
     def _run_statements(self, site: Site) -> None:
         machine, scope = self.machine, scope_of(self.machine, site.module)
@@ -138,7 +144,7 @@ class _Attempt:
             elif "staticmethod" not in decorators:
                 closure.receiver = classes.stand_in(machine, kind)
         with machine.only(ALWAYS):
-            result = invoke(machine, closure, arguments)
+            result = invoke_decorated(machine, closure, arguments)
             if is_entry:
                 machine.log(Action.RETURN, result, result, result.span or site.function.span, site.function.name)
                 self.result.passes_out = self.dispatcher.matters(result, self.given)
@@ -163,16 +169,29 @@ class _Attempt:
     def _run_siblings(self) -> None:
         """Other functions that share a history into which a block was written."""
         machine, site = self.machine, self.entry.site
-        names = set()
-        for exchange in self.dispatcher.exchanges:
-            for write in History(machine, exchange, []).writes if exchange.compacted else ():
-                names |= {name for name, value in self._lasting() if write.target in containers(value)}
+        compacting = [exchange for exchange in self.dispatcher.exchanges if exchange.compacted]
+        targets = {write.target for exchange in compacting for write in History(machine, exchange, []).writes}
+        if not targets:
+            return
+        names = {name for name, value in self._lasting() if not targets.isdisjoint(containers(value))}
         sites = [one for name in sorted(names) for one in sites_naming(site.module, name)]
+        for scope in list(machine.modules.values()):
+            for name, value in list(scope.variables.items()):
+                is_own = any(
+                    not isinstance(scope.module.body[i], ir.Import)
+                    for i in machine.program.changers(scope.module).get(name, ())
+                )
+                if is_own and not targets.isdisjoint(reachable(value)):
+                    sites += [user for user, _ in users_of_global(machine.program, scope.module, name)]
         others = [one for one in dict.fromkeys(sites) if one.function and one.owner in (site.owner, None)]
         for other in others[:_SIBLINGS]:
             if other.function and other.function not in machine.entered and other.function.name != "__init__":
                 with machine.only(fresh()):
                     self._call(other, unknown_arguments(other.function.span))
+
+    def _is_global(self, exchange: Exchange) -> bool:
+        values = [value for scope in self.machine.modules.values() for value in scope.variables.values()]
+        return not exchange.whole_sources.isdisjoint(reachable(*values))
 
     def _lasting(self) -> list[tuple[str, Value]]:
         machine, site = self.machine, self.entry.site
@@ -183,16 +202,22 @@ class _Attempt:
 
     def conclude(self) -> None:
         machine, result = self.machine, self.result
+        # A function that writes a block into shared state affects whatever its callers do next.
+        result.needs_caller |= any(exchange.compacted and self._is_global(exchange) for exchange in result.exchanges)
         if not result.cut_short:
             judge(machine, [exchange for exchange in result.exchanges if exchange.request.is_sent])
         for exchange in result.exchanges:
             request = exchange.request
             marks = marks_in(request.body.value, *(source.field.value for source in request.betas.sources))
             is_relevant = request.edits or request.on_demand or request.betas.sent or request.thinking_on
+            is_relevant = is_relevant and (request.is_sent or not machine.focus)
             result.needs_caller |= bool(is_relevant) and any(mark.kind is Kind.PARAMETER for mark in marks)
+        function = self.entry.site.function
+        if function is None or any(exchange.request.is_sent for exchange in result.exchanges):
+            return
         for event in machine.events[Action.WRITE]:
             is_lasting = type(event.subject) is Instance or not isinstance(event.subject, Record | Unknown)
-            if is_lasting and event.name and holds_config(event.value):
+            if is_lasting and event.name and function.span.covers(event.span) and holds_config(event.value):
                 result.stores.add((event.name, type(event.subject) is Instance))
         for name, value in self._lasting():
             if any(held in machine.shared for held in containers(value)) and holds_config(value):
@@ -201,5 +226,5 @@ class _Attempt:
                     for e in (*machine.events[Action.ADD], *machine.events[Action.WRITE])
                     if e.subject in containers(value)
                 ]
-                if self.entry.site.function and any(self.entry.site.function.span.covers(e.span) for e in changed):
+                if any(function.span.covers(e.span) for e in changed):
                     result.stores.add((name, name not in scope_of(machine, self.entry.site.module).variables))

@@ -47,9 +47,8 @@ class Search:
             for site in loaders_of(self.program, module) if module.source.first_line == 1 else ():
                 self._follow(site, _Lead(EntryPoint(site), stem))
         else:
-            for site in dict.fromkeys(site_at(module, place) for place in mentioned(module)):
-                if site:
-                    self._follow(site, _Lead(EntryPoint(site)))
+            for site in dict.fromkeys(filter(None, (site_at(module, place) for place in mentioned(module)))):
+                self._follow(site, _Lead(EntryPoint(site)))
         budget = len(self._pending) + limits.ENTRY_POINTS
         while self._pending:
             if len(self.runs) >= budget or sum(one.steps for one in self.runs) > limits.SEED_STEPS + 20 * len(
@@ -81,7 +80,7 @@ class Search:
         self.runs = [other for other in self.runs if not _same_entry(other.entry, entry)] + [result]
         has_request = any(exchange.request.is_sent for exchange in result.exchanges)
         lead = _Lead(EntryPoint(site), focus, tuple(owners.items()), lead.level + has_request, lead.hops)
-        if site.function is None or (lead.level > limits.CALLER_LEVELS):
+        if site.function is None or lead.level > limits.CALLER_LEVELS or (has_request and result.is_heavy):
             return
         for name, is_attribute in sorted(result.stores):
             earlier = () if site.function.name == "__init__" else (*entry.before, site)[-3:]
@@ -130,11 +129,19 @@ class Search:
         kept = [exchange for one, exchange in sent if not any(_supersedes(*other, one, exchange) for other in sent)]
         rest = [exchange for one in reversed(self.runs) for exchange in one.exchanges if exchange not in kept]
         covered = {span for exchange in kept for span in exchange.covers}
+        models = {name for exchange in kept for name in _models(exchange)}
         for exchange in sorted(rest, key=_wholeness, reverse=True):
-            if not exchange.covers <= covered or not (exchange.covers or exchange.request.is_sent):
+            # A shared config may also serve a model that no visible call uses.
+            is_fixed = not exchange.request.body.get("model").is_unknown
+            is_new = not exchange.covers or (is_fixed and not _models(exchange) <= models)
+            if not exchange.covers <= covered or (is_new and not exchange.request.is_sent):
                 kept.append(exchange)
                 covered |= exchange.covers
         return kept
+
+
+def _models(exchange: Exchange) -> set[str]:
+    return set(exchange.request.body.get("model").strings())
 
 
 def _wholeness(exchange: Exchange) -> tuple[bool, int, int]:

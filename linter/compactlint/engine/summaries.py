@@ -10,10 +10,13 @@ from compactlint.api.request import Edit, Request
 from compactlint.engine.examination import EditSummary, OptionSummary, RequestSummary
 from compactlint.syntax.ir import Scalar
 
+_SUPPLIED = ("model", "context_management", "compaction")
+
 
 def summarise(request: Request) -> RequestSummary:
     edits = [*request.edits, *request.on_demand]
     spans = [request.span, *(edit.span for edit in edits), *(beta.span for beta in request.betas.sent)]
+    spans += [value.span for key in _SUPPLIED for value in reachable(request.body.get(key).value)]
     compacts = bool(request.uses(Feature.COMPACT, Feature.ON_DEMAND)) and not request.only_counts
     return RequestSummary(
         location=request.span.location,

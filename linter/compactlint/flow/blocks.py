@@ -37,7 +37,7 @@ def is_turn(value: Value) -> bool:
 def content_of(turn: Value) -> Value:
     if type(turn) is Items:
         return turn.items[1].value
-    return content if (content := entry(turn, "content")) is not ABSENT else entry(turn, "parts")
+    return next((content for key in ("content", "parts") if (content := entry(turn, key)) is not ABSENT), turn)
 
 
 def is_block(value: Value) -> bool:

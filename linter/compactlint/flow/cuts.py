@@ -5,24 +5,29 @@ from collections.abc import Iterator
 from compactlint.analysis.guards import Guard, any_of
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.operations import is_null
+from compactlint.analysis.sequences import elements
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Container, Items, Unknown, Value, containers, lineage, options
+from compactlint.analysis.values import Container, Items, Unknown, Value, containers, lineage, options, reachable
 from compactlint.api.handling import Misplacement
 from compactlint.flow.blocks import BLOCK_TYPE, blocks_in
-from compactlint.flow.history import History, Write
+from compactlint.flow.history import History, Write, is_store
 from compactlint.syntax.source import Span
 
 
 def find_misplacements(history: History) -> Iterator[Misplacement]:
     exchange = history.exchange
-    summarised = lineage(exchange.history, whole=True)
     judged: set[Value] = set()
     for write in history.writes:
         if write.turn in judged or not write.when & write.kept:
             continue
+        shared = lineage(write.target, whole=True) & exchange.whole_sources
+        if not shared:
+            continue
         judged.add(write.turn)
-        holds_all = lineage(write.target, whole=True) & summarised
-        if not holds_all or any(_is_cut(history, held, write.when) for held in (write.target, *holds_all)):
+        beside = {item.value for item in elements(write.target, write.when)}
+        if not beside.issuperset(turn for turn in exchange.turns[-1:] if type(turn) is not Unknown) or any(
+            _is_cut(history, held, write.when) for held in (write.target, *shared)
+        ):
             continue
         is_ahead = _is_ahead(history, write)
         if is_ahead or exchange.is_on_demand:
@@ -59,12 +64,15 @@ def _unchecked_swaps(history: History) -> Iterator[Span]:
     swaps = [event for event in events[Action.REPLACE] if not history.sources.isdisjoint(containers(event.subject))]
     cleared = [event.subject for event in events[Action.CUT] if event.time > exchange.time and not event.name]
     swaps += [event for event in events[Action.ADD] if event.subject in cleared and event.subject in history.sources]
+    for event in events[Action.ESCAPE]:  # a whole new history, saved over the old one
+        lists = [held for held in reachable(event.value) if any(write.target is held for write in history.writes)]
+        swaps += [event._replace(value=held) for held in lists if held is not event.value and is_store(event)]
     for event in (*swaps, *events[Action.RETURN]):
         for when, new in options(event.value, event.when & exchange.request.when & failed):
             is_history = event in swaps or any(write.target is new for write in history.writes)
             keeps_old = not history.sources.isdisjoint(lineage(new, whole=True))
             is_result = event.time > exchange.time and exchange.marks_on(new, Kind.SUMMARY)
-            if is_history and is_result and not keeps_old and when.ordinarily():
+            if is_history and is_result and not keeps_old and (when & event.when).ordinarily():
                 yield event.span if event in swaps else new.span or event.span
                 return
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from compactlint.analysis.guards import NEVER, Guard
 from compactlint.analysis.marks import Kind, Mark, Marks
-from compactlint.analysis.values import ABSENT, Unknown, Value, marks_in, now
+from compactlint.analysis.sequences import elements
+from compactlint.analysis.values import ABSENT, Unknown, Value, lineage, marks_in, now
 from compactlint.api.request import Request
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
@@ -25,6 +26,12 @@ class Exchange:
     summary: Unknown = field(default_factory=lambda: Unknown(None))
     reply: Value = ABSENT
     wholes: set[Value] = field(default_factory=set)  # the reply and its usage, as they arrived
+
+    def __post_init__(self) -> None:
+        # What the history was made from when it was sent; the run goes on to change it.
+        self.sources = lineage(self.history)
+        self.whole_sources = lineage(self.history, whole=True)
+        self.turns = [item.value for item in elements(self.history, self.request.when)]
 
     def mark(self, *kinds: Kind) -> Marks:
         return frozenset(Mark(kind, self) for kind in kinds)

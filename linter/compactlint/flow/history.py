@@ -1,5 +1,6 @@
 """Which lists are the conversation's history, and which turns are written to them."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -8,11 +9,21 @@ from compactlint.analysis.guards import ALWAYS, Guard
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Container, Items, Unknown, containers, lineage, options
+from compactlint.analysis.values import Container, Items, Unknown, lineage, options
 from compactlint.flow.blocks import is_turn, keeps
 from compactlint.flow.exchange import Exchange
 
 CONTENT_KINDS = (Kind.TEXT, Kind.TOOL_CALL, Kind.SUMMARY, Kind.BLOCK_TYPE)
+_STORES = re.compile(
+    r"save|insert|update|upsert|stor[ei]|persist|put|push|create|execute|query|dump|write_?(file|text)|add|append"
+    r"|\.(set|run|values)\w*\W*$",
+    re.IGNORECASE,
+)
+
+
+def is_store(event: Event) -> bool:
+    """Whether unseen code, by its name, keeps what it is given."""
+    return _STORES.search(event.name) is not None
 
 
 class Write(NamedTuple):
@@ -32,13 +43,13 @@ class History:
         self.machine = machine
         self.exchange = exchange
         self.later = [other for other in exchanges if other.time > exchange.time and other.compacted]
-        self.sources = lineage(exchange.history)
+        self.sources = exchange.sources
 
     def events(self, *actions: Action) -> Iterator[Event]:
         """What happened after the call, on a path where it compacted."""
         for action in actions:
             for event in self.machine.events[action]:
-                if event.time > self.exchange.time and event.when & self.exchange.compacted:
+                if event.time > self.exchange.time and event.when.overlaps(self.exchange.compacted):
                     yield event
 
     @cached_property
@@ -53,11 +64,11 @@ class History:
 
     @cached_property
     def _sent(self) -> set[Container]:
-        return self.sources.union(*(lineage(other.history) for other in self.later))
+        return self.sources.union(*(other.sources for other in self.later))
 
     @cached_property
     def _sent_whole(self) -> set[Container]:
-        return set().union(*(lineage(one.history, whole=True) for one in (self.exchange, *self.later)))
+        return set().union(*(one.whole_sources for one in (self.exchange, *self.later)))
 
     def is_sent(self, target: Container) -> bool:
         """Whether what is added to a list reaches a compacting request, perhaps converted."""
@@ -82,7 +93,7 @@ class History:
             turns = [turn for turn in alternative.elements() if not turn.get("role").equals("system")]
             if len(turns) != 1 or turns[0].is_many:
                 return False
-        lists = [held for source in containers(self.exchange.history) for held in lineage(source, whole=True)]
+        lists = self.exchange.whole_sources
         for event in self.machine.events[Action.ADD]:
             if event.subject in lists and (event.time > self.exchange.time or event.subject in self.machine.shared):
                 return False

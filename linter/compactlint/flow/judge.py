@@ -68,4 +68,4 @@ def _notices_pause(history: History, neighbours: Neighbours) -> bool:
     if exchange.is_in_loop and "end_turn" in compared and "tool_use" not in compared:
         return True
     leaves = any(exchange.marks_on(e.value, Kind.STOP_REASON) for e in history.events(Action.ESCAPE, Action.RETURN))
-    return leaves and neighbours.mention(BLOCK_TYPE)
+    return leaves and neighbours.test_for(BLOCK_TYPE)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from compactlint.analysis.guards import any_of
-from compactlint.analysis.marks import Kind
+from compactlint.analysis.guards import Guard, any_of
+from compactlint.analysis.marks import Kind, Marks
 from compactlint.analysis.modules import ModuleValue
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import (
@@ -21,17 +22,13 @@ from compactlint.analysis.values import (
     strings_in,
 )
 from compactlint.api.handling import Loss, LossKind, WholeContent
+from compactlint.api.request import lacks
 from compactlint.flow.blocks import blocks_in, content_of, entry, is_turn, keeps
-from compactlint.flow.history import CONTENT_KINDS, History, Write
+from compactlint.flow.history import CONTENT_KINDS, History, Write, is_store
 from compactlint.flow.neighbours import Neighbours
 from compactlint.flow.sieves import sieve_in
 from compactlint.syntax.source import Span
 
-_STORES = re.compile(
-    r"save|insert|update|upsert|stor[ei]|persist|put|push|create|execute|query|dump|write_?(file|text)|add|append"
-    r"|\.(set|run|values)\w*\W*$",
-    re.IGNORECASE,
-)
 _ASSISTANT = re.compile(r"^assistant$|'assistant'")
 
 
@@ -44,9 +41,10 @@ def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
         return losses
     if span := sieve_in(exchange.request.body.get("messages")):
         return [Loss(LossKind.FILTER, span, None)]
-    if keeps_block(history) or not history.comes_from_outside or exchange.request.handling.is_single_turn:
+    if not history.comes_from_outside or exchange.request.handling.is_single_turn:
         return []
-    return list(_inferred(history, neighbours))[:1]
+    is_sent = any(write.when & write.kept and history.is_sent(write.target) for write in history.writes)
+    return list(islice(_inferred(history, neighbours, is_kept_for_now=keeps_block(history)), 0 if is_sent else 1))
 
 
 def keeps_block(history: History) -> bool:
@@ -60,13 +58,14 @@ def _is_history(history: History, write: Write) -> bool:
 def _traced(history: History) -> Iterator[Loss]:
     exchange, judged = history.exchange, set[Value]()
     anywhere = any_of(write.when & write.kept for write in history.writes if _is_history(history, write))
+    lost: list[tuple[Marks, Guard]] = []
     for write in history.writes:
         is_swapped_in = exchange.is_on_demand and bool(blocks_in(write.turn))
         if write.turn in judged or not (_is_history(history, write) or is_swapped_in):
             continue
         beside = any_of(other.when & other.kept for other in history.writes if other.target is write.target)
         # A list that is only derived from the history may serve another purpose than the next turn.
-        if write.when & (beside if history.is_sent(write.target) else anywhere | beside):
+        if not lacks(write.when, beside if history.is_sent(write.target) else anywhere | beside):
             judged.add(write.turn)
             continue
         # The application's own format may hold the summary in its own way; what it converts that to is judged.
@@ -76,7 +75,11 @@ def _traced(history: History) -> Iterator[Loss]:
             continue
         judged.add(write.turn)
         loss = _describe(history, content_of(write.turn), write.event, is_traced=not exchange.is_guessed)
-        if loss and (is_swapped_in or not exchange.is_on_demand):
+        # A turn that is converted from one that has already lost the block is the same mistake.
+        marks = frozenset(exchange.marks_on(write.turn, *CONTENT_KINDS))
+        is_converted = any(marks <= earlier and write.when.overlaps(when) for earlier, when in lost)
+        lost.append((marks, write.when))
+        if loss and not is_converted and (is_swapped_in or not exchange.is_on_demand):
             yield loss._replace(cure=_cure(history, write))
 
 
@@ -145,20 +148,22 @@ def _keeps_summary_itself(history: History) -> bool:
         parts = [body.get("system"), *body.get("messages").elements()]
         if any(is_bare_summary(part.value) and not exchange.marks_on(part.value, Kind.TEXT) for part in parts):
             return True
-    stores = [event for event in history.events(Action.ESCAPE) if _STORES.search(event.name)]
+    stores = [event for event in history.events(Action.ESCAPE) if is_store(event)]
     outliving = [event for event in history.events(Action.WRITE) if type(event.subject) is Unknown or not history.later]
     return any(is_bare_summary(event.value) for event in (*stores, *outliving) if not blocks_in(event.subject))
 
 
-def _inferred(history: History, neighbours: Neighbours) -> Iterator[Loss]:
+def _inferred(history: History, neighbours: Neighbours, *, is_kept_for_now: bool) -> Iterator[Loss]:
     """The history comes from code that we cannot see. Is anything whole ever handed to such code?"""
     exchange = history.exchange
-    stores = [event for event in history.events(Action.ESCAPE) if _STORES.search(event.name)]
+    stores = [event for event in history.events(Action.ESCAPE) if is_store(event)]
     stores += [event for event in history.events(Action.WRITE, Action.ADD) if _outlives(history, event.subject)]
     leaving = [*stores, *history.events(Action.ESCAPE, Action.RETURN)]
     if any(keeps(exchange, event.value) for event in stores):
         return
-    is_alive = any(keeps(exchange, event.value) or exchange.marks_on(event.value, Kind.SUMMARY) for event in leaving)
+    is_alive = is_kept_for_now or any(
+        keeps(exchange, event.value) or exchange.marks_on(event.value, Kind.SUMMARY) for event in leaving
+    )
     for event in [*stores, *history.events(Action.RETURN)]:
         if keeps(exchange, event.value) or not exchange.marks_on(event.value, *CONTENT_KINDS):
             continue

@@ -40,8 +40,10 @@ class Neighbours:
                     if path and isinstance(path[-1], ir.Constant) and path[-1].value == text:
                         yield path
 
-    def mention(self, text: str) -> bool:
-        return next(self._constants(text), None) is not None
+    def test_for(self, text: str) -> bool:
+        """Whether any of the code compares something with this text, or keeps it in a constant for that."""
+        tests = (ir.Compare, ir.Case, ir.Assign)
+        return any(isinstance(node, tests) for path in self._constants(text) for node in path[-2:])
 
     def unseen_turn(self) -> Span | None:
         """A place that the run did not reach, where an assistant turn is made from something other than a literal."""

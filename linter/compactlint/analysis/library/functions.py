@@ -1,11 +1,14 @@
 """Built-ins that only pass a value or a call along."""
 
-from compactlint.analysis.guards import ALWAYS, any_of
+from compactlint.analysis.guards import ALWAYS, any_of, assumption
 from compactlint.analysis.library.registry import function, is_python, method
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import copy_record, merge
+from compactlint.analysis.operations import equal, truth
 from compactlint.analysis.scopes import Closure
 from compactlint.analysis.values import ABSENT, Arguments, Native, Option, Unknown, Value, choose
+
+_ASSERT_MODULES = ("assert", "assert.default", "assert/strict", "assert/strict.default", "assert.strict")
 
 
 @function("Object.freeze", "Promise.resolve", "Promise.race", "asyncio.run", "asyncio.wait_for", "asyncio.shield")
@@ -50,9 +53,31 @@ def _then(machine: Machine, promised: Value, arguments: Arguments) -> Value:
     return machine.apply(arguments.get(0), arguments.span, promised)
 
 
-@method((Value,), "catch", "finally")
+@method((Value,), "catch")
+def _catch(machine: Machine, promised: Value, arguments: Arguments) -> Value:
+    succeeds = assumption()
+    return machine.branches(
+        [(succeeds, promised), (~succeeds, arguments.keywords)],
+        lambda arm: arm if arm is promised else machine.apply(arguments.get(0), arguments.span, Unknown(None)),
+    )
+
+
+@method((Value,), "finally")
 def _settled(machine: Machine, promised: Value, arguments: Arguments) -> Value:
     return promised
+
+
+@function("assert", "assert.default", "assert/strict.default", "tiny-invariant.default")
+@function(*(f"{module}.ok" for module in _ASSERT_MODULES))
+def _assert(machine: Machine, arguments: Arguments) -> Value:
+    machine.when &= truth(arguments.get(0))
+    return ABSENT
+
+
+@function(*(f"{module}.{name}" for module in _ASSERT_MODULES for name in ("equal", "strictEqual")))
+def _assert_equal(machine: Machine, arguments: Arguments) -> Value:
+    machine.when &= equal(arguments.get(0), arguments.get(1))
+    return ABSENT
 
 
 @function("Promise")

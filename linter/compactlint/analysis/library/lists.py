@@ -104,12 +104,21 @@ def _pop(machine: Machine, target: Items, arguments: Arguments) -> Value:
     from_end = arguments.span.text.rstrip(")").endswith("pop(")
     place = arguments.get(0) if arguments.positional else Known(-1 if from_end else 0)
     taken = item_at(machine, target, place, arguments.span)
-    remove(machine, target, arguments.span, ABSENT, lambda item: fresh() if item.is_many else _is(item.value, taken))
+    if type(place) is not Known or place.value not in (0, -1):
+        remove(machine, target, arguments.span, ABSENT, lambda _: fresh())
+        return taken
+    is_last = place.value == -1
+    passed = NEVER
+
+    def is_at_end(item: Item) -> Guard:
+        nonlocal passed
+        goes, passed = ~passed & (fresh() if item.is_many else ALWAYS), passed | item.guard
+        return goes
+
+    target.items = target.items[::-1] if is_last else target.items
+    remove(machine, target, arguments.span, ABSENT, is_at_end)
+    target.items = target.items[::-1] if is_last else target.items
     return taken
-
-
-def _is(value: Value, among: Value) -> Guard:
-    return any_of(guard for guard, option in options(among) if option is value or value is among)
 
 
 @method(_LISTS, "splice")

@@ -1,8 +1,8 @@
 """Built-ins on mappings and objects."""
 
 from compactlint.analysis.attributes import attribute, index, store
+from compactlint.analysis.classes import lacks_attribute
 from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.invocation import option_name
 from compactlint.analysis.library.registry import function, is_python, method, only
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import (
@@ -34,9 +34,11 @@ from compactlint.analysis.values import (
     Value,
     choose,
     either,
+    is_nothing,
     listing,
     options,
     overridable,
+    reachable,
     string_of,
     strings_in,
     unknown_from,
@@ -194,8 +196,8 @@ def _unknown_view(source: Value, part: str) -> list[Item]:
 
 
 for _part, _names in {"keys": ("keys",), "values": ("values",), "pairs": ("items", "entries")}.items():
-    method((Record,), *_names)(lambda machine, source, given, part=_part: _view(machine, source, given.span, part))  # type: ignore[misc]
-    function(f"Object.{_names[-1]}")(lambda machine, given, part=_part: _view(machine, given.get(0), given.span, part))  # type: ignore[misc]
+    method((Record,), *_names)(lambda machine, source, given, part=_part: _view(machine, source, given.span, part))
+    function(f"Object.{_names[-1]}")(lambda machine, given, part=_part: _view(machine, given.get(0), given.span, part))
 
 
 def deep_copy(machine: Machine, value: Value, span: Span, depth: int = _COPY_DEPTH) -> Value:
@@ -233,6 +235,14 @@ def _dump(machine: Machine, source: Record, arguments: Arguments) -> Value:
     if isinstance(dumped, Record):
         kept = [key for key in dumped.entries if key not in unwanted and (not wanted or key in wanted)]
         dumped.entries = {key: dumped.entries[key] for key in kept}
+    if any(
+        arguments.get(None, option) is not ABSENT for option in ("exclude_none", "exclude_unset", "exclude_defaults")
+    ):
+        for held in reachable(dumped):
+            if isinstance(held, Record):
+                for key, entry in held.entries.items():
+                    values = [(when, ABSENT if is_nothing(value) else value) for when, value in options(entry.value)]
+                    held.entries[key] = entry._replace(value=choose(values), is_certain=False)
     return dumped
 
 
@@ -271,6 +281,14 @@ def _getattr(machine: Machine, arguments: Arguments) -> Value:
         text = string_of(name)
         if text is None:
             return unknown_from(arguments.span, *arguments.values)
+        owner = arguments.get(0)
+        if (
+            type(owner) is Instance
+            and arguments.positional[2:]
+            and lacks_attribute(machine, owner, text, arguments.span)
+        ):
+            machine.log(Action.COMPARE, name, owner, arguments.span)
+            return arguments.get(2)
         return with_default(attribute(machine, arguments.get(0), text, arguments.span), arguments.get(2))
 
     return machine.each(arguments.get(1), read)
@@ -298,27 +316,3 @@ def _hasattr(machine: Machine, arguments: Arguments) -> Value:
         return either(has_key(owner, Known(name)), Known(True), Known(name in _DUMPS))
 
     return machine.each(arguments.get(0), has)
-
-
-@function("dataclasses.field", "pydantic.Field", "pydantic.v1.Field", "attrs.field", "typer.Option", "typer.Argument")
-def _field(machine: Machine, arguments: Arguments) -> Value:
-    if (factory := arguments.get(None, "default_factory")) is not ABSENT:
-        return machine.apply(factory, arguments.span)
-    default = arguments.get(0, "default")
-    return Unknown(arguments.span) if default is ABSENT else default
-
-
-@method((Unknown,), "add_argument")
-def _add_argument(machine: Machine, parser: Unknown, arguments: Arguments) -> Value:
-    flags = [flag for value in arguments.positional for flag in strings_in(value)]
-    name = string_of(arguments.get(None, "dest")) or option_name(max(flags, key=len, default=""))
-    if (default := arguments.get(None, "default")) is not ABSENT:
-        owner = next((link for link in parser.ancestry() if link.name.endswith("ArgumentParser()")), parser)
-        parsed = owner.derived.setdefault("parsed", Unknown(arguments.span))
-        parsed.entries[name] = Entry(overridable(default, Unknown(arguments.span)))
-    return Unknown(arguments.span)
-
-
-@method((Unknown,), "parse_args")
-def _parse_arguments(machine: Machine, parser: Unknown, arguments: Arguments) -> Value | None:
-    return parser.derived.get("parsed")

@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from compactlint.analysis import limits
 from compactlint.analysis.guards import ALWAYS, NEVER
 from compactlint.analysis.library.registry import function, is_python, method
 from compactlint.analysis.machine import Machine
@@ -33,6 +34,16 @@ _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\w*)([^{}]*)\}")
 def _number(text: Any) -> float:
     number = float(text)
     return int(number) if number.is_integer() else number
+
+
+def _replace(text: str, old: str, new: str, count: int = -1) -> str | None:
+    return text.replace(old, new, count) if text.count(old) * len(new) < limits.TEXT else None
+
+
+@method((Known,), "replace")
+def _replace_method(machine: Machine, text: Known, arguments: Arguments) -> Value:
+    only_first = [] if is_python(arguments) else [Known(1)]
+    return compute(_replace, arguments.span, text, *arguments.positional, *only_first)
 
 
 _FUNCTIONS: dict[tuple[str, ...], Callable[..., Any]] = {
@@ -62,7 +73,7 @@ _METHODS: dict[tuple[str, ...], Callable[..., Any]] = {
     ("endswith", "endsWith"): str.endswith,
     ("removeprefix",): str.removeprefix,
     ("removesuffix",): str.removesuffix,
-    ("replace", "replaceAll"): lambda text, old, new: text.replace(old, new) if len(text) * len(new) < 1e6 else None,
+    ("replaceAll",): _replace,
     ("indexOf", "find"): str.find,
 }
 

@@ -1,0 +1,73 @@
+"""Declared options and their defaults: dataclass and pydantic fields, argparse, commander and zod."""
+
+from compactlint.analysis.invocation import option_name
+from compactlint.analysis.library.registry import function, is_python, method
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.values import (
+    ABSENT,
+    Arguments,
+    Entry,
+    Record,
+    Unknown,
+    Value,
+    overridable,
+    string_of,
+    strings_in,
+)
+
+
+@function("dataclasses.field", "pydantic.Field", "pydantic.v1.Field", "attrs.field", "typer.Option", "typer.Argument")
+def _field(machine: Machine, arguments: Arguments) -> Value:
+    if (factory := arguments.get(None, "default_factory")) is not ABSENT:
+        return machine.apply(factory, arguments.span)
+    default = arguments.get(0, "default")
+    return Unknown(arguments.span) if default is ABSENT else default
+
+
+@method((Unknown,), "add_argument")
+def _add_argument(machine: Machine, parser: Unknown, arguments: Arguments) -> Value:
+    flags = [flag for value in arguments.positional for flag in strings_in(value)]
+    name = string_of(arguments.get(None, "dest")) or option_name(max(flags, key=len, default=""))
+    if (default := arguments.get(None, "default")) is not ABSENT:
+        owner = next((link for link in parser.ancestry() if link.name.endswith("ArgumentParser()")), parser)
+        parsed = owner.derived.setdefault("parsed", Unknown(arguments.span))
+        parsed.entries[name] = Entry(overridable(default, Unknown(arguments.span)))
+    return Unknown(arguments.span)
+
+
+@method((Unknown,), "parse_args")
+def _parse_arguments(machine: Machine, parser: Unknown, arguments: Arguments) -> Value | None:
+    return parser.derived.get("parsed")
+
+
+@method((Unknown,), "opts")
+def _commander_options(machine: Machine, program: Unknown, arguments: Arguments) -> Value | None:
+    parsed = Unknown(arguments.span)
+    for link in program.ancestry():
+        if link.arguments and link.name.endswith(".option()") and len(link.arguments.positional) > 2:
+            flag = (string_of(link.arguments.get(0)) or "").rpartition("--")[2].partition(" ")[0]
+            first, *others = flag.split("-")
+            default = overridable(link.arguments.positional[-1], Unknown(arguments.span))
+            parsed.entries[first + "".join(map(str.capitalize, others))] = Entry(default)
+    return parsed if parsed.entries else None
+
+
+@method((Unknown,), "parse")
+def _zod_parse(machine: Machine, schema: Unknown, arguments: Arguments) -> Value | None:
+    if is_python(arguments) or not schema.name.startswith("zod"):
+        return None
+    given = arguments.get(0)
+    return given if machine.observer.matters(given) else _with_defaults(schema, Unknown(arguments.span))
+
+
+def _with_defaults(schema: Value, parsed: Unknown) -> Value:
+    calls = (
+        [(link.name, link.arguments) for link in schema.ancestry() if link.arguments] if type(schema) is Unknown else []
+    )
+    for name, given in calls:
+        if name.endswith(".object()") and isinstance(shape := given.get(0), Record):
+            for key, entry in shape.entries.items():
+                parsed.entries[key] = Entry(_with_defaults(entry.value, Unknown(entry.key_span)))
+            return parsed
+    defaults = [given.get(0) for name, given in calls if name.endswith(".default()")]
+    return overridable(defaults[0], parsed) if defaults else parsed
