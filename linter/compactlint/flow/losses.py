@@ -12,7 +12,6 @@ from compactlint.analysis.values import (
     Container,
     Items,
     Known,
-    Record,
     Unknown,
     Value,
     containers,
@@ -21,9 +20,10 @@ from compactlint.analysis.values import (
     reachable,
     strings_in,
 )
-from compactlint.api.handling import Loss, LossKind, WholeContent
+from compactlint.api.handling import Loss, LossKind
 from compactlint.api.request import lacks
 from compactlint.flow.blocks import blocks_in, content_of, entry, is_turn, keeps
+from compactlint.flow.cures import cure
 from compactlint.flow.history import CONTENT_KINDS, History, Write, is_store
 from compactlint.flow.neighbours import Neighbours
 from compactlint.flow.sieves import sieve_in
@@ -80,7 +80,7 @@ def _traced(history: History) -> Iterator[Loss]:
         is_converted = any(marks <= earlier and write.when.overlaps(when) for earlier, when in lost)
         lost.append((marks, write.when))
         if loss and not is_converted and (is_swapped_in or not exchange.is_on_demand):
-            yield loss._replace(cure=_cure(history, write))
+            yield loss._replace(cure=cure(history, write))
 
 
 def _describe(history: History, content: Value, event: Event, *, is_traced: bool) -> Loss | None:
@@ -117,21 +117,6 @@ def _rejecting_test(history: History, lists: list[Items]) -> Span | None:
         during = [test for test in tests if made.created < test.time < max(filled, default=0)]
         if during and not keeps(exchange, made):
             return during[0].span
-    return None
-
-
-def _cure(history: History, write: Write) -> WholeContent | None:
-    """Name the reply's whole content, if a variable of the same function holds the reply."""
-    exchange = history.exchange
-    written = write.turn.entries.get("content")
-    if written is None or (target := written.value_span) is None or exchange.is_on_demand:
-        return None
-    for event in reversed(list(history.events(Action.BIND))):
-        owner = event.subject.span or Span(event.span.source, 0, len(event.span.source.text))
-        in_scope = event.time < write.turn.created and owner.covers(target) and event.span.end <= target.start
-        is_plain = type(event.value) is Record and entry(event.value, "stop_reason") in exchange.wholes
-        if in_scope and is_plain and isinstance(event.value, Record) and write.event.when.implies(event.when):
-            return WholeContent(target, event.span, subscript=not event.value.class_name)
     return None
 
 
