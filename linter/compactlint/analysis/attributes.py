@@ -13,6 +13,7 @@ from compactlint.analysis.sequences import extend, item_at, length, remove, repe
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import (
     ABSENT,
+    Choice,
     Container,
     Entry,
     Items,
@@ -24,6 +25,7 @@ from compactlint.analysis.values import (
     either,
     is_nothing,
     listing,
+    options,
     overridable,
     string_of,
 )
@@ -32,7 +34,14 @@ from compactlint.syntax.source import Span
 
 
 def attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
-    return machine.each(owner, lambda option: _attribute(machine, option, name, span))
+    value = machine.each(owner, lambda option: _attribute(machine, option, name, span))
+    if type(owner) is Choice and sum(type(row) is Record for _, row in owner.options) > 2:
+        # A flag in a table of models. Code that no row reaches today is there for the next row.
+        machine.reads_table = True
+        flags = [flag for _, flag in options(value) if type(flag) is Known and isinstance(flag.value, bool)]
+        if flags and machine.distrusts_tables:
+            return derive(name, span, owner, Unknown(None))
+    return value
 
 
 def _attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:

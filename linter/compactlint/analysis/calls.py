@@ -11,7 +11,7 @@ from compactlint.analysis.guards import ALWAYS, NEVER, assumption
 from compactlint.analysis.invocation import invoke, invoke_decorated, unknown_arguments
 from compactlint.analysis.library import registry
 from compactlint.analysis.machine import Machine, handles
-from compactlint.analysis.marks import REPLY_KINDS, Kind
+from compactlint.analysis.marks import REPLY_KINDS, Kind, Mark
 from compactlint.analysis.modules import follow_or_postpone
 from compactlint.analysis.operations import identity
 from compactlint.analysis.scopes import ClassValue, Closure, Instance, Super
@@ -95,7 +95,7 @@ def call_method(machine: Machine, receiver: Value, node: ir.Attribute, arguments
     if is_unseen or (type(method) is Closure and method.owner and _is_abstract(machine, method, arguments)):
         if type(receiver) is Instance and (result := registry.call_method(machine, receiver, name, arguments)):
             return result
-        if owner := _likely_owner(machine, name, arguments):
+        if owner := _likely_owner(machine, receiver, name, arguments):
             machine.is_guessing = True
             method = attribute(machine, classes.stand_in(machine, owner), name, node.span)
         elif not is_unseen:
@@ -114,19 +114,26 @@ def _is_abstract(machine: Machine, method: Closure, arguments: Arguments) -> boo
     return is_needed and outline.is_abstract(method.function)
 
 
-def _likely_owner(machine: Machine, name: str, arguments: Arguments) -> ClassValue | None:
+def _likely_owner(machine: Machine, receiver: Value, name: str, arguments: Arguments) -> ClassValue | None:
     """The class behind an interface: the one that we came from, or the only one with such a method."""
     if name in machine.likely_owners:
         return machine.likely_owners[name]()
     if not machine.observer.matters(*containers_among(arguments)) or machine.followed > limits.FOLLOWED_TEXT:
         return None
-    found = machine.program.definers(name, arguments.span.source)
+    declared = (
+        receiver.of.node.name if type(receiver) is Instance else receiver.declared if type(receiver) is Unknown else ""
+    )
+    found = machine.program.definers(name, declared.rpartition(".")[2], arguments.span.source)
     return classes.class_named(machine, *found[0]) if len(found) == 1 else None
 
 
 def containers_among(arguments: Arguments) -> list[Value]:
     values = [*arguments.positional, *(entry.value for entry in arguments.keywords.entries.values())]
-    return [held for value in values for held in containers(value) if type(held) is not Unknown]
+    return [held for value in values for held in containers(value) if type(held) is not Unknown or _is_undecoded(held)]
+
+
+def _is_undecoded(value: Value) -> bool:
+    return any(mark.kind is Kind.UNDECODED for mark in value.marks)
 
 
 def call(machine: Machine, callee: Value, arguments: Arguments) -> Value:
@@ -175,7 +182,8 @@ def _follow(machine: Machine, node: ir.Function | ir.Class, run: Callable[[], Va
     if machine.followed <= limits.FOLLOWED_TEXT and _is_worth_following(machine, node, arguments):
         machine.followed += cost if node not in machine.entered else cost // 4
         return _within_budget(machine, node, run, arguments, limits.HANDLER_STEPS)
-    before, budgeted = machine.when, partial(_within_budget, machine, node, run, arguments, limits.HELPER_STEPS)
+    steps = limits.WANTED_STEPS if arguments.span in machine.program.wanted else limits.HELPER_STEPS
+    before, budgeted = machine.when, partial(_within_budget, machine, node, run, arguments, steps)
     result = follow_or_postpone(machine, arguments.span, cost, budgeted, arguments.span, marks_in(*arguments.values))
     if machine.when:
         machine.when = before  # what an incidental helper raises is not worth carrying along
@@ -193,7 +201,8 @@ def _within_budget(
     if (node, steps) not in too_costly and (result := machine.attempt(run, steps)) is not None:
         return result
     too_costly.add((node, steps))
-    return _pass_over(machine, node, Unknown(arguments.span, marks_in(*arguments.values)), arguments)
+    marks = marks_in(*arguments.values) | {Mark(Kind.POSTPONED, arguments.span)}
+    return _pass_over(machine, node, Unknown(arguments.span, marks), arguments)
 
 
 def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, arguments: Arguments) -> Value:
@@ -206,9 +215,9 @@ def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, 
 
 def _is_worth_following(machine: Machine, node: ir.Function | ir.Class, arguments: Arguments) -> bool:
     """Anything may lose a reply's block, but a long function that names no part of a request only passes one by."""
-    if not _is_handed_something(machine, arguments):
-        return False
     has_reply = any(mark.kind in REPLY_KINDS for mark in marks_in(*arguments.values))
+    if not _is_handed_something(machine, arguments):
+        return has_reply and node in machine.entered
     is_short = classes.span_length(node.span) < limits.SHORT_FUNCTION
     return has_reply or is_short or isinstance(node, ir.Class) or _REQUEST_WORDS.search(node.span.text) is not None
 

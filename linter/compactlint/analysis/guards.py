@@ -77,6 +77,11 @@ class Guard:
         is_small = _measure(self) <= limits.TEST_NODES or len(_nodes(self)) <= limits.TEST_NODES
         return self if is_small else _proxy(self)
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether no proxy stands in it. With one, it may seem possible when it is not."""
+        return not any(isinstance(node.atom.subject, Guard) for node in _nodes(self))
+
     def atoms(self) -> set[Atom]:
         """The tests that it depends on, those behind its proxies included."""
         found: set[Atom] = set()

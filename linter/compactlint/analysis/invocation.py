@@ -9,12 +9,13 @@ from compactlint.analysis.mappings import new_record, stored
 from compactlint.analysis.marks import Kind, Mark
 from compactlint.analysis.modules import follow_or_postpone
 from compactlint.analysis.operations import present
-from compactlint.analysis.scopes import Closure, Frame, Scope, Super
+from compactlint.analysis.scopes import Closure, Frame, Instance, Scope, Super
 from compactlint.analysis.sequences import elements, new_items
 from compactlint.analysis.values import (
     ABSENT,
     Arguments,
     Item,
+    Items,
     Known,
     Record,
     Unknown,
@@ -95,7 +96,7 @@ def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: 
 
 def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     function = closure.function
-    if len(machine.frames) > limits.CALL_DEPTH or _is_running(machine, closure):
+    if len(machine.frames) > limits.CALL_DEPTH or _recurses_blindly(machine, closure, arguments):
         return unknown_from(arguments.span, *arguments.values)
     parts, is_python = function.parts, function.span.source.language.is_python
     machine.entered.add(function)
@@ -128,9 +129,17 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     return frame.yields
 
 
-def _is_running(machine: Machine, closure: Closure) -> bool:
+def _recurses_blindly(machine: Machine, closure: Closure, arguments: Arguments) -> bool:
+    """Recursion is followed only down a config that is written out, as when it is copied or merged."""
     running = (frame.closure for frame in machine.frames if frame.closure)
-    return any(other.function is closure.function and other.scope is closure.scope for other in running)
+    if not any(other.function is closure.function and other.scope is closure.scope for other in running):
+        return False
+    is_small = closure.function.span.end - closure.function.span.start < limits.SHORT_FUNCTION * 3
+    return not (is_small and arguments.positional and all(map(_is_written_out, arguments.positional[-2:])))
+
+
+def _is_written_out(value: Value) -> bool:
+    return type(value) in (Known, Record, Items, Instance) and value.span is not None
 
 
 def invoke_decorated(machine: Machine, closure: Closure, arguments: Arguments) -> Value:

@@ -1,14 +1,15 @@
 """How much work the analysis may do. Past a limit a value is unknown, or the run is reported as cut short."""
 
 STEPS = 200_000  # nodes evaluated from one entry point, and a share of the work on conditions
-HELPER_STEPS = 3_000  # in one call that was handed nothing of interest
+HELPER_STEPS = 1_500  # in one call that was handed nothing of interest
+WANTED_STEPS = 6_000  # in one call whose result a request needs
 HANDLER_STEPS = 20_000  # in one call that was handed a config or a reply
 CLIMB_STEPS = 40_000  # an entry point that took more is not run again from its callers
 SEED_STEPS = 600_000  # nodes evaluated for one file that mentions a feature
 GUARD_NODES = 56  # decision nodes in one condition
 LANDMARKS = 6  # tests that outlast the simplifying of a condition
 TEST_NODES = 24  # decision nodes in the condition of one `if`
-CALL_DEPTH = 14
+CALL_DEPTH = 24
 OPTIONS = 48  # alternatives of one value
 UNKNOWN_OPTIONS = 3  # of those, the ones about which nothing is known
 COMBINATIONS = 24  # alternatives of one operation's operands, multiplied

@@ -87,6 +87,7 @@ class Machine(ABC):
         self.libraries: dict[str, Unknown] = {}
         self.likely_owners: dict[str, Callable[[], ClassValue | None]] = {}  # of methods on unresolved receivers
         self.is_guessing = False  # a receiver's class was guessed, so what follows is inferred
+        self.reads_table = self.distrusts_tables = False
         self.data: dict[ir.Node, Value] = {}
         self.defaults: dict[tuple[ir.Parameter, Value], Value] = {}  # so a rerun takes the same side of each
         self.decorated: dict[ir.Function, Closure | None] = {}

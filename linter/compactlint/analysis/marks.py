@@ -17,6 +17,7 @@ class Kind(Enum):
     SUMMARY = auto()
     SIGNATURE = auto()
     BLOCK_TYPE = auto()  # the `type` of the compaction block, its delta or its iteration
+    EVENT = auto()  # an event of the stream
     STOP_REASON = auto()
     INPUT_COUNT = auto()
     OUTPUT_COUNT = auto()

@@ -86,3 +86,7 @@ def required(node: ir.Node | None) -> str | None:
         case ir.Call(callee=ir.Name(name="require"), arguments=(ir.Constant(value=str(specifier)),)):
             return specifier
     return None
+
+
+def base_names(owner: ir.Class) -> list[str]:
+    return [last_name(base.owner if isinstance(base, ir.Index) else base) for base in owner.parts.bases]

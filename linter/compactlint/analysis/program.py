@@ -83,11 +83,18 @@ class Program:
     def are_connected(self, first: str, second: str) -> bool:
         return self.reaches(first, second) or self.reaches(second, first)
 
-    def definers(self, method: str, near: Source) -> list[tuple[ir.Module, ir.Class]]:
-        """The classes that implement a method, unless the name is too common to tell."""
+    def definers(self, method: str, interface: str, near: Source) -> list[tuple[ir.Module, ir.Class]]:
+        """The classes that implement a method: those that declare an interface, or else all, if there are few."""
         paths = self.holding(method, near)
+        if interface and len(paths) > 1:
+            declaring = self._definers(method, sorted(set(paths) & set(self.holding(interface, near))))
+            if found := [(module, node) for module, node in declaring if interface in outline.base_names(node)]:
+                return found
+        return self._definers(method, paths)
+
+    def _definers(self, method: str, paths: list[str]) -> list[tuple[ir.Module, ir.Class]]:
         found = []
-        for path in paths if len(paths) <= limits.CANDIDATE_FILES else ():
+        for path in paths if len(paths) <= limits.CANDIDATE_FILES // 2 else ():
             if (module := self.files.module(path)) is None:
                 continue
             for statement in module.body:

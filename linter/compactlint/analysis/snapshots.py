@@ -3,7 +3,7 @@
 from compactlint.analysis import limits
 from compactlint.analysis.guards import ALWAYS, Guard
 from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import Choice, Container, Items, Record, Unknown, Value, narrow
+from compactlint.analysis.values import Choice, Container, Items, Known, Record, Unknown, Value, narrow
 
 _DEPTH = 9
 _UNREAD_KEYS = frozenset({"input_schema", "input", "source", "parameters"})  # large, and no rule looks inside
@@ -16,6 +16,8 @@ def snapshot(value: Value, when: Guard) -> Value:
         live = narrow(live, when)
         if type(live) is Choice:
             return Choice(tuple((guard, freeze(option, depth)) for guard, option in live.options))
+        if type(live) is Unknown and None in live.equals and when.implies(live.equals[None]):
+            return Known(None, live.span)
         if not isinstance(live, Container) or (type(live) is Unknown and not live.is_changed):
             return live
         if live in copies:

@@ -108,8 +108,9 @@ def _allow_additions(held: Container, result: Unknown) -> None:
     extra = Unknown(result.span, frozenset(mark for mark in result.marks if mark.kind is Kind.POSTPONED))
     if type(held) is Items and all(string_of(item.value) is not None for item in held.items):
         held.items.append(Item(fresh(), extra, is_many=True))
-    elif type(held) is Record and not held.class_name and not held.entries.keys() & {"type", "edits", "role"}:
-        if not any(rest.span == extra.span for _, rest in held.rest):
-            held.rest.append((fresh(), extra))
-            for key in _BETA_KEYS:
-                unsettle(held, key, extra)
+    elif type(held) is Record and not held.class_name and held.entries.keys().isdisjoint(("type", "edits", "role")):
+        if any(rest.span == extra.span for _, rest in held.rest):
+            return
+        held.rest.append((fresh(), extra))
+        for key in _BETA_KEYS:
+            unsettle(held, key, extra)

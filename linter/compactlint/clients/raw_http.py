@@ -61,7 +61,8 @@ def _add_header(call: Call) -> Value | None:
 
 def _send(call: Call, sender: Unknown) -> Value | None:
     post = _post_in(call)
-    if post is None:
+    # An object of unknown class that is given no URL is no HTTP client.
+    if post is None or (not _HTTP_LIBRARY.match(sender.name) and post.body is call.arguments.get(0)):
         return None
     request = call.request("HTTP", combined(call.arguments.span, post.body))
     request.only_counts = "count_tokens" in post.url

@@ -128,7 +128,7 @@ class Message:
             return made
 
         compaction = counts(Kind.PASS_COUNT, type=self.block_type())
-        message = open_record("Usage" if self.as_objects else "", type=Known("message"))
+        message = counts(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT, type=Known("message"))
         iterations = guarded((self.compacted, compaction), (ALWAYS, message))
         return counts(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT, iterations=iterations)
 
@@ -137,7 +137,8 @@ class Message:
         found: list[Item] = []
 
         def emit(guard: Guard, kind: str, **values: Value) -> None:
-            found.append(Item(guard, self._object("Event", type=Known(kind), **values)))
+            event_type = Known(kind, None, self.exchange.mark(Kind.EVENT))
+            found.append(Item(guard, self._object("Event", type=event_type, **values)))
 
         def stream(guard: Guard, place: int, start: Value, whole: Value, delta: Record | None) -> None:
             emit(guard, "content_block_start", index=Known(place), content_block=start)

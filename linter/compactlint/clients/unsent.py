@@ -124,7 +124,16 @@ def unsent_request(call: Call, body: Record, parent: tuple[Container, object] | 
     request.is_sent = False
     if is_whole:
         read_messages(request)
+    elif parent and _is_sample(request):
+        request.only_counts = True
     return request
+
+
+def _is_sample(request: Request) -> bool:
+    """Whether a body in a table is one written-out message with no tools, whose context can never grow."""
+    turns = request.body.get("messages").elements()
+    is_one_message = len(turns) == 1 and not turns[0].is_many and bool(turns[0].get("content").strings())
+    return is_one_message and request.body.get("tools").key is None
 
 
 def _plain_request(call: Call, body: Record, parent: tuple[Container, object] | None, *, is_whole: bool) -> Request:

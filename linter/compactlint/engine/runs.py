@@ -50,14 +50,17 @@ class Run:
 def run(program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site]) -> Run:
     """Run again, following more each time, until no request depends on code that was passed over."""
     wanted = program.wanted
-    steps = 0
+    steps, distrusts_tables = 0, False
     for passes_left in reversed(range(limits.PASSES)):
         attempt = _Attempt(program, entry, focus, owners)
+        attempt.machine.distrusts_tables = distrusts_tables
         attempt.is_last = not passes_left
         attempt.perform()
         steps += attempt.machine.steps
         needed = needed_by(attempt.dispatcher.exchanges) - wanted
-        if not needed or attempt.result.cut_short:
+        if not needed and not distrusts_tables and attempt.is_shut_out_by_table():
+            distrusts_tables = True
+        elif not needed or attempt.result.cut_short:
             break
         wanted |= needed
     attempt.conclude()
@@ -107,6 +110,10 @@ class _Attempt:
                 self._call(site, arguments)
         self._run_leftovers()
         self._run_siblings()
+
+    def is_shut_out_by_table(self) -> bool:
+        """Whether no edit was built, in a run that consulted a table."""
+        return self.machine.reads_table and not any(exchange.covers for exchange in self.dispatcher.exchanges)
 
     def _lacks_something(self) -> bool:
         """Whether this pass will be repeated anyway."""

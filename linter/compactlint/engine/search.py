@@ -104,7 +104,7 @@ class Search:
         owners = (*lead.owners, (name, site)) if site.function and name in site.names else lead.owners
         lead = replace(lead, focus=lead.focus | {site.owner.name}, owners=owners)
         for user, _ in users_of_member(self.program, site.module, site.owner, name):
-            is_inherited = user.owner is not None and user.owner.name in _base_names(site.owner)
+            is_inherited = user.owner is not None and user.owner.name in outline.base_names(site.owner)
             if user.function is not site.function or user.function is None:
                 self._follow(user, replace(lead, entry=EntryPoint(user, before, site if is_inherited else None)))
 
@@ -117,7 +117,12 @@ class Search:
         self._climbed.add((site.function, name))
         lead = replace(lead, focus=lead.focus | {name, *site.names}, hops=lead.hops + 1)
         for user, _ in users_of_global(self.program, site.module, name):
-            if user.owner and user.owner is not site.owner and name in _base_names(user.owner) and not user.names:
+            if (
+                user.owner
+                and user.owner is not site.owner
+                and name in outline.base_names(user.owner)
+                and not user.names
+            ):
                 if all(method.name != site.function.name for method in outline.methods(user.owner)):
                     self._pending.append(replace(lead, entry=EntryPoint(site, subclass=user)))
             elif site.function.name == "__init__" and user.owner is not site.owner:
@@ -169,10 +174,6 @@ def _same_entry(first: EntryPoint, second: EntryPoint) -> bool:
 def _only_wraps(site: Site) -> bool:
     """Whether a statement binds a name to something made from what it uses, as `chat = retry(send)` does."""
     return isinstance(site.statement, ir.Assign)
-
-
-def _base_names(owner: ir.Class) -> list[str]:
-    return [outline.last_name(base.owner if isinstance(base, ir.Index) else base) for base in owner.parts.bases]
 
 
 def mentioned(module: ir.Module) -> list[Span]:

@@ -15,7 +15,7 @@ from compactlint.flow.exchange import Exchange
 
 CONTENT_KINDS = (Kind.TEXT, Kind.TOOL_CALL, Kind.SUMMARY, Kind.BLOCK_TYPE)
 _STORES = re.compile(
-    r"save|insert|update|upsert|stor[ei]|persist|put|push|create|execute|query|dump|write_?(file|text)|add|append"
+    r"save|insert|update|upsert|stor[ei]|persist|(?<![a-z])put|push|create|execute|query|dump|write_?(file|text)|add|append"
     r"|\.(set|run|values)\w*\W*$",
     re.IGNORECASE,
 )
@@ -23,7 +23,8 @@ _STORES = re.compile(
 
 def is_store(event: Event) -> bool:
     """Whether unseen code, by its name, keeps what it is given."""
-    return _STORES.search(event.name) is not None
+    ending = ".".join(event.name.split(".")[-2:])
+    return _STORES.search(ending) is not None and not re.search(r"Stream|Response|std(out|err)", ending)
 
 
 class Write(NamedTuple):

@@ -48,7 +48,7 @@ def _carried(origin: Exchange, exchange: Exchange, exchanges: list[Exchange]) ->
     feature = Feature.ON_DEMAND if origin.is_on_demand else Feature.COMPACT
     rounds = [other.request for other in exchanges if other.request.span == request.span]
     is_other_branch = not origin.is_on_demand and any(not one.when & origin.request.uses(feature) for one in rounds)
-    if not when or is_other_branch:
+    if not when or is_other_branch or not request.when.is_exact:
         return None
     shares_fault = lacks(origin.request.uses(feature), origin.request.betas.may_send(feature.beta))
     return CarriedBlock(feature, origin.request.span, when, shares_fault)

@@ -289,9 +289,17 @@ def _getattr(machine: Machine, arguments: Arguments) -> Value:
         ):
             machine.log(Action.COMPARE, name, owner, arguments.span)
             return arguments.get(2)
-        return with_default(attribute(machine, arguments.get(0), text, arguments.span), arguments.get(2))
+        if arguments.positional[2:] and is_nothing(arguments.get(2)):
+            # Asking with a default of None is a test of the attribute, and assumes nothing.
+            return machine.each(owner, lambda one: with_default(_if_there(machine, one, text, arguments.span), ABSENT))
+        return with_default(attribute(machine, owner, text, arguments.span), arguments.get(2))
 
     return machine.each(arguments.get(1), read)
+
+
+def _if_there(machine: Machine, owner: Value, name: str, span: Span) -> Value:
+    is_missing = type(owner) is Record and name not in owner.entries and not owner.rest
+    return ABSENT if is_missing else attribute(machine, owner, name, span)
 
 
 @function("setattr", "object.__setattr__")
