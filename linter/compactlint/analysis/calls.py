@@ -30,6 +30,7 @@ from compactlint.analysis.values import (
     is_nothing,
     listing,
     marks_in,
+    now,
     reachable,
     unknown_from,
 )
@@ -149,7 +150,8 @@ def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
     if type(callee) is Closure and callee.is_undecorated:
         return invoke(machine, callee, arguments)
     if type(callee) is Closure:
-        return _follow(machine, callee.function, partial(invoke_decorated, machine, callee, arguments), arguments)
+        run = partial(invoke_decorated, machine, callee, arguments)
+        return _follow(machine, callee.function, run, arguments, has_reply=classes.holds_reply(machine, callee))
     if type(callee) is ClassValue:
         return _follow(machine, callee.node, partial(classes.instantiate, machine, callee, arguments), arguments)
     if type(callee) is Native:
@@ -172,16 +174,24 @@ def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
     return machine.observer.intercept(callee, arguments) or _call_unseen(machine, callee, arguments)
 
 
-def _follow(machine: Machine, node: ir.Function | ir.Class, run: Callable[[], Value], arguments: Arguments) -> Value:
+def _follow(
+    machine: Machine,
+    node: ir.Function | ir.Class,
+    run: Callable[[], Value],
+    arguments: Arguments,
+    *,
+    has_reply: bool = False,
+) -> Value:
     """Code that leads to a feature always runs. Other code runs while it is cheap or needed, and within a budget."""
     size = classes.span_length(node.span)
     cost = size if isinstance(node, ir.Function) else min(size, limits.EAGER_TEXT // 2)
     is_local = any(function.span.covers(node.span) for function in machine.stack)
     if is_local or node.name in machine.focus or (cost == size and machine.program.is_hot(node.span)):
         return run()
-    if machine.followed <= limits.FOLLOWED_TEXT and _is_worth_following(machine, node, arguments):
+    if machine.followed <= limits.FOLLOWED_TEXT and (has_reply or _is_worth_following(machine, node, arguments)):
         machine.followed += cost if node not in machine.entered else cost // 4
-        return _within_budget(machine, node, run, arguments, limits.HANDLER_STEPS)
+        since, result = now(), _within_budget(machine, node, run, arguments, limits.HANDLER_STEPS)
+        return machine.observer.lost_in(node.name, arguments, since, result) or result
     steps = limits.WANTED_STEPS if arguments.span in machine.program.wanted else limits.HELPER_STEPS
     before, budgeted = machine.when, partial(_within_budget, machine, node, run, arguments, steps)
     result = follow_or_postpone(machine, arguments.span, cost, budgeted, arguments.span, marks_in(*arguments.values))
@@ -273,11 +283,24 @@ def _run_callbacks(machine: Machine, callee: Unknown, arguments: Arguments) -> V
     for closure in [value for value in reachable(*_literals(arguments)) if type(value) is Closure]:
         is_inline = arguments.span.covers(closure.function.span)
         if leads_to_feature(machine, closure) or (is_inline and machine.observer.expects_reply()):
+            given = unknown_arguments(arguments.span, Unknown(arguments.span, passed_on))
             with machine.only(assumption() if closure is not first else ALWAYS):
-                like = Unknown(arguments.span, passed_on)
-                result = invoke(machine, closure, unknown_arguments(arguments.span, like))
+                result = call_back(machine, closure, given, returns_here=closure is first)
             answer = result if closure is first and machine.observer.matters(result) else answer
     return answer
+
+
+def call_back(machine: Machine, closure: Closure, arguments: Arguments, *, returns_here: bool = False) -> Value:
+    """Call a function as unseen code would: with its result leaving our sight, and again if it holds a chat."""
+    since = now()
+    with machine.only(ALWAYS):
+        result = invoke_decorated(machine, closure, arguments)
+        if not returns_here:
+            machine.log(Action.RETURN, result, result, result.span or closure.function.span, closure.function.name)
+    if not returns_here and machine.observer.wants_another_turn(since):
+        with machine.only(ALWAYS):
+            invoke_decorated(machine, closure, arguments)
+    return result
 
 
 def _literals(arguments: Arguments) -> list[Value]:

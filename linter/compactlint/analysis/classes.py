@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from compactlint.analysis import outline
+from compactlint.analysis import limits, outline
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.invocation import bind_arguments, invoke, typed, unknown_arguments
 from compactlint.analysis.machine import Machine, handles
 from compactlint.analysis.mappings import merge, read, stored
+from compactlint.analysis.marks import REPLY_KINDS
 from compactlint.analysis.modules import follow_or_postpone, scope_of, value_in
 from compactlint.analysis.scopes import ClassValue, Closure, Instance, Lazy, Scope
 from compactlint.analysis.sharing import allow_for_changes
@@ -20,6 +21,7 @@ from compactlint.analysis.values import (
     Unknown,
     Value,
     listing,
+    marks_in,
     overridable,
 )
 from compactlint.syntax import ir
@@ -118,11 +120,18 @@ def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value
             return value
         bound = value.bound_to(receiver)
         if {"property", "cached_property"} & set(decorators):
-            cost = 0 if name in machine.focus else span_length(bound.function.span)
+            cost = 0 if name in machine.focus or holds_reply(machine, bound) else span_length(bound.function.span)
             getter = partial(invoke, machine, bound, Arguments([], Record(span), span))
             return follow_or_postpone(machine, span, cost, getter, span)
         return bound
     return ABSENT
+
+
+def holds_reply(machine: Machine, method: Closure) -> bool:
+    """Whether a short method belongs to an object that has been given part of a reply, as an accumulator has."""
+    if method.receiver is None or span_length(method.function.span) > limits.SHORT_FUNCTION * 3:
+        return False
+    return machine.observer.expects_reply() and any(mark.kind in REPLY_KINDS for mark in marks_in(method.receiver))
 
 
 def span_length(span: Span) -> int:

@@ -1,6 +1,7 @@
 """Which of the project's files an import names."""
 
 import posixpath
+import sys
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -62,6 +63,8 @@ class Imports:
         for parent in self.folders_up(folder):
             # A package's own folder is on the path only when a script is run from inside it.
             rank = self._files.is_file(f"{parent}/__init__.py")
+            if rank and dotted.partition(".")[0] in sys.stdlib_module_names:
+                continue
             for base in (f"{parent}/{relative}", f"{parent}/src/{relative}"):
                 if path := self.python_module(base):
                     found.append((not path.endswith(".py"), rank, len(found), path))

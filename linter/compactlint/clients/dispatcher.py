@@ -2,7 +2,7 @@
 
 import re
 
-from compactlint.analysis.guards import fresh
+from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import unsettle
 from compactlint.analysis.marks import REPLY_KINDS, Kind
@@ -68,6 +68,16 @@ class Dispatcher:
                 _allow_additions(held, result)
         return answer
 
+    def lost_in(self, name: str, arguments: Arguments, since: int, result: Value) -> Value | None:
+        given = [held for value in arguments.values for held in containers(value)]
+        bodies = [held for held in given if configures(held) and "messages" in held.entries]
+        is_sent = any(exchange.time > since for exchange in self.exchanges)
+        # Only the outermost function returns the reply in the API's own shape.
+        is_inner = any(_SENDS.fullmatch(function.name) for function in self._machine.stack[1:])
+        if not bodies or is_sent or is_inner or not _SENDS.fullmatch(name) or holds_config(result):
+            return None
+        return self._send_unseen(Unknown(arguments.span, name=f"?.{name}()"), arguments, bodies[0])
+
     def _send_unseen(self, result: Unknown, arguments: Arguments, body: Container) -> Value:
         """A whole request goes to a client that we do not know. Its reply is taken to be the API's."""
         call = Call(self._machine, result, arguments, self.exchanges)
@@ -107,10 +117,10 @@ def _allow_additions(held: Container, result: Unknown) -> None:
     """Unseen code may add parameters, headers or betas to what it is given, but leaves edits as written."""
     extra = Unknown(result.span, frozenset(mark for mark in result.marks if mark.kind is Kind.POSTPONED))
     if type(held) is Items and all(string_of(item.value) is not None for item in held.items):
-        held.items.append(Item(fresh(), extra, is_many=True))
+        held.items.append(Item(ALWAYS, extra, is_many=True))
     elif type(held) is Record and not held.class_name and held.entries.keys().isdisjoint(("type", "edits", "role")):
         if any(rest.span == extra.span for _, rest in held.rest):
             return
-        held.rest.append((fresh(), extra))
+        held.rest.append((ALWAYS, extra))
         for key in _BETA_KEYS:
             unsettle(held, key, extra)

@@ -31,6 +31,7 @@ def configures(value: Value) -> bool:
     if not isinstance(value, Container) or (type(value) is Unknown and not value.is_changed):
         return False
     configs = [entry(value, key) for key in CONFIG_KEYS if key in value.entries]
+    configs = [config for config in configs if entry(config, "applied_edits") is ABSENT]  # that is a reply
     parts = [held for config in configs for held in reachable(config)]
     return any(is_edit(held) or entry(held, "edits") is not ABSENT for held in parts) or is_on_demand(value)
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from compactlint.analysis import classes, limits, outline
-from compactlint.analysis.calls import leads_to_feature
+from compactlint.analysis.calls import call_back, leads_to_feature
 from compactlint.analysis.guards import ALWAYS, fresh
 from compactlint.analysis.interpreter import Interpreter
-from compactlint.analysis.invocation import invoke, invoke_decorated, unknown_arguments
+from compactlint.analysis.invocation import invoke_decorated, unknown_arguments
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.modules import scope_of
 from compactlint.analysis.program import Program
@@ -164,14 +164,8 @@ class _Attempt:
             function = closure.function
             is_inside = function.span.source is site.module.source and function not in tops
             if is_inside and function not in machine.entered and leads_to_feature(machine, closure):
-                arguments = unknown_arguments(function.span)
-                for _ in range(2):
-                    with machine.only(ALWAYS):
-                        result = invoke(machine, closure, arguments)
-                        machine.log(Action.RETURN, result, result, result.span or function.span, function.name)
-                    self.result.passes_out |= self.dispatcher.matters(result)
-                    if not self.dispatcher.wants_another_turn(arguments.keywords.created):
-                        break
+                result = call_back(machine, closure, unknown_arguments(function.span))
+                self.result.passes_out |= self.dispatcher.matters(result)
 
     def _run_siblings(self) -> None:
         """Other functions that share a history into which a block was written."""

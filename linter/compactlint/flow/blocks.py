@@ -31,7 +31,9 @@ def is_turn(value: Value) -> bool:
     """Whether this is an assistant message, or LangChain's `("assistant", content)`."""
     if type(value) is Items:
         return len(value.items) == 2 and not ASSISTANT_ROLES.isdisjoint(strings_in(value.items[0].value))
-    return isinstance(value, Record) and not ASSISTANT_ROLES.isdisjoint(strings_in(entry(value, "role")))
+    # An application's own message type may call the role anything.
+    parts = value.entries.values() if isinstance(value, Record) else ()
+    return any(not ASSISTANT_ROLES.isdisjoint(strings_in(part.value)) for part in parts)
 
 
 def content_of(turn: Value) -> Value:

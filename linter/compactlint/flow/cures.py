@@ -1,23 +1,67 @@
 """Works out what to write in place of a turn that loses the compaction block."""
 
-from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Record
+from compactlint.analysis.trace import Action, Event
+from compactlint.analysis.values import ABSENT, Record
 from compactlint.api.handling import WholeContent
-from compactlint.flow.blocks import entry
+from compactlint.fixes.intents import Step
+from compactlint.flow.blocks import entry, keeps
+from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History, Write
 from compactlint.syntax.source import Span
+
+_LITELLM_TURN = (Step("choices"), Step(0), Step("message"), Step("model_dump", is_call=True))
 
 
 def cure(history: History, write: Write) -> WholeContent | None:
     """Name the reply's whole content, if a variable of the same function holds the reply."""
-    exchange = history.exchange
-    written = write.turn.entries.get("content")
-    if written is None or (target := written.value_span) is None or exchange.is_on_demand:
+    exchange, turn = history.exchange, write.turn
+    content, role = turn.entries.get("content"), turn.entries.get("role")
+    if content is None or (target := content.value_span) is None or exchange.is_on_demand:
         return None
-    for event in reversed(list(history.events(Action.BIND))):
-        owner = event.subject.span or Span(event.span.source, 0, len(event.span.source.text))
-        in_scope = event.time < write.turn.created and owner.covers(target) and event.span.end <= target.start
-        is_plain = type(event.value) is Record and entry(event.value, "stop_reason") in exchange.wholes
-        if in_scope and is_plain and isinstance(event.value, Record) and write.event.when.implies(event.when):
-            return WholeContent(target, event.span, subscript=not event.value.class_name)
+    is_converted = role is not None and role.value_span not in (None, role.value.span)
+    if is_converted or exchange.request.body.get("stream").equals(True):
+        return None  # the code makes every turn, or no variable holds more than a piece of the reply
+    for bound in reversed(list(history.events(Action.BIND))):
+        if _is_visible(bound, write, target):
+            if whole := _content_in(exchange, bound, target) or _turn_in(exchange, bound, write):
+                return whole
     return None
+
+
+def _is_visible(bound: Event, write: Write, target: Span) -> bool:
+    scope = bound.subject.span
+    is_in_scope = scope.covers(target) if scope else bound.span.source is target.source
+    is_earlier = bound.time < write.turn.created and bound.span.end <= target.start
+    return is_in_scope and is_earlier and write.event.when.implies(bound.when)
+
+
+def _content_in(exchange: Exchange, bound: Event, target: Span) -> WholeContent | None:
+    """The content of a message, or of a stream's final message."""
+    reply = bound.value
+    if not isinstance(reply, Record) or reply not in exchange.wholes:
+        return None
+    if reply.class_name == "MessageStream":
+        method = "get_final_message" if target.source.language.is_python else "finalMessage"
+        steps = (Step(method, is_call=True, waits=True), Step("content"))
+        return WholeContent(target, bound.span, steps, False, f"the `content` of `{bound.name}.{method}()`")
+    if not keeps(exchange, entry(reply, "content")):
+        return None
+    is_key = not reply.class_name and target.source.language.is_python
+    label = f'`{bound.name}["content"]`' if is_key else f"`{bound.name}.content`"
+    return WholeContent(target, bound.span, (Step("content", is_key),), False, label)
+
+
+def _turn_in(exchange: Exchange, bound: Event, write: Write) -> WholeContent | None:
+    """The framework's own turn, where the block travels beside the content."""
+    reply, turn, request = bound.value, write.turn, exchange.request
+    if turn.span is None or turn.entries.keys() != {"role", "content"} or not keeps(exchange, reply):
+        return None
+    if isinstance(reply, Record) and reply.class_name == "ModelResponse":
+        label = f"`{bound.name}.choices[0].message.model_dump()`"
+        return WholeContent(turn.span, bound.span, _LITELLM_TURN, False, label)
+    path = request.spelling.path_to_turns
+    if not path or entry(reply, "textStream") is ABSENT:
+        return None
+    is_streamed = "stream" in request.span.text.rpartition(".")[2]
+    steps = (Step(path[0], waits=is_streamed), *map(Step, path[1:]))
+    return WholeContent(turn.span, bound.span, steps, True, f"`{bound.name}.{'.'.join(path)}`")

@@ -71,7 +71,8 @@ def _unchecked_swaps(history: History) -> Iterator[Span]:
         for when, new in options(event.value, event.when & exchange.request.when & failed):
             is_history = event in swaps or any(write.target is new for write in history.writes)
             keeps_old = not history.sources.isdisjoint(lineage(new, whole=True))
-            is_result = event.time > exchange.time and exchange.marks_on(new, Kind.SUMMARY)
+            parts = [item.value for item in elements(new, when)] if type(new) is Items else [new]
+            is_result = event.time > exchange.time and any(exchange.marks_on(part, Kind.SUMMARY) for part in parts)
             if is_history and is_result and not keeps_old and (when & event.when).ordinarily():
                 yield event.span if event in swaps else new.span or event.span
                 return

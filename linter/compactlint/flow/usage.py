@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from compactlint.analysis.marks import Kind, Mark
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import ABSENT, Container, Known, Record, Text, Unknown, Value, options
+from compactlint.analysis.values import ABSENT, Container, Items, Known, Record, Text, Unknown, Value, marks_in, options
 from compactlint.api.handling import Uncounted
+from compactlint.flow.blocks import entry
 from compactlint.flow.history import History
 
 _GAUGES = re.compile(r"context|window|ctx|size|occup|fill|full|peak|remain|headroom|trajectory", re.IGNORECASE)
@@ -46,13 +47,22 @@ def _uses(history: History) -> Iterator[tuple[Event, list[Mark]]]:
         if not any(type(factor) is Known and factor.value == 100 for factor in (event.subject, event.value)):
             yield event, _counts(history, event, event.subject) + _counts(history, event, event.value)
     for event in history.events(Action.WRITE, Action.ADD):
-        is_lasting = isinstance(event.subject, Container) and event.subject.created < history.exchange.time
-        if (is_lasting or type(event.subject) is not Record) and not _GAUGES.search(event.name or event.span.text[:40]):
-            if is_lasting or not isinstance(event.subject, Container) or type(event.subject) is Unknown:
-                yield event, _counts(history, event, event.value)
+        if _is_lasting(history, event.subject) and not _GAUGES.search(event.name or event.span.text[:40]):
+            yield event, _counts(history, event, event.value)
     for event in history.events(Action.ESCAPE, Action.RETURN):
         if not _DISPLAYS.search(event.name) and not _GAUGES.search(event.name.rpartition(".")[2]):
             yield event, _counts(history, event, event.value)
+
+
+def _is_lasting(history: History, holder: Value) -> bool:
+    """What is made after the call counts only if it is passed on in turn."""
+    return not isinstance(holder, Record | Items) or holder.created < history.exchange.time
+
+
+def _is_whole_usage(value: Value) -> bool:
+    """Whether this is the reply's usage, or a copy of it, that nothing has picked apart."""
+    marks = marks_in(entry(value, "input_tokens"), entry(value, "output_tokens"))
+    return entry(value, "iterations") is not ABSENT and any(mark.span is None for mark in marks)
 
 
 def _is_only_this_reply(history: History, event: Event) -> bool:
@@ -66,7 +76,7 @@ def _counts(history: History, event: Event, value: Value) -> list[Mark]:
     when = event.when & exchange.compacted
     while pending:
         for _, held in options(pending.pop(), when):
-            if held in seen or held in exchange.wholes or type(held) is Text:
+            if held in seen or held in exchange.wholes or _is_whole_usage(held) or type(held) is Text:
                 continue
             seen.add(held)
             if type(held) is Unknown and held.payload is not None:
@@ -75,6 +85,6 @@ def _counts(history: History, event: Event, value: Value) -> list[Mark]:
             marks = [mark for mark in held.marks if mark.subject is exchange]
             found += [mark for mark in marks if mark.kind in _COUNTS or mark.kind is Kind.PASS_COUNT]
             if isinstance(held, Container) and (type(held) is not Unknown or held.is_changed):
-                pending += [entry.value for key, entry in held.entries.items() if not _GAUGES.search(str(key)[:40])]
+                pending += [part.value for key, part in held.entries.items() if not _GAUGES.search(str(key)[:40])]
                 pending += [item.value for item in held.items]
     return found

@@ -6,7 +6,7 @@ from compactlint.syntax.source import Span
 
 MUTATORS = frozenset(
     {"add", "add_argument", "append", "clear", "extend", "insert", "pop", "push", "remove", "set", "set_defaults"}
-    | {"setdefault", "splice", "unshift", "update"}
+    | {"setdefault", "splice", "unshift", "update", "use"}
 )
 _CHANGE = re.compile(
     r"(?P<path>(?:\[[^\]\n]*\]|\.\w+)*?)"

@@ -122,7 +122,11 @@ def _recode(machine: Machine, text: Unknown, arguments: Arguments) -> Value | No
 @function("str", "String")
 def _string(machine: Machine, arguments: Arguments) -> Value:
     value = arguments.get(0)
-    return value if type(value) is Unknown else concatenate([(ALWAYS, value)], arguments.span)
+    return (
+        value
+        if type(value) is Unknown or string_of(value) is not None
+        else concatenate([(ALWAYS, value)], arguments.span)
+    )
 
 
 @function("bool", "Boolean")

@@ -63,11 +63,28 @@ def _prefix_cast(lowering: Lowering, node: Node) -> ir.Node:
     return lowering.expression(named_children(node)[-1])
 
 
+def _swallowed_cast(node: Node) -> Node | None:
+    """The grammar reads `x as A.B.C` as `(x as A.B).C`. Give the cast, if this node only continues its type."""
+    while node.type in ("member_expression", "subscript_expression") or _is_union(node):
+        node = node.children[0]
+        if node.type in ("as_expression", "satisfies_expression"):
+            return node
+    return None
+
+
+def _is_union(node: Node) -> bool:
+    return node.type == "binary_expression" and node.children[1].type in ("|", "&")
+
+
 def _member(lowering: Lowering, node: Node) -> ir.Node:
+    if cast := _swallowed_cast(node):
+        return lowering.expression(cast)
     return ir.Attribute(lowering.span(node), lowering.operand(node), lowering.text(node.children[-1]))
 
 
 def _subscript(lowering: Lowering, node: Node) -> ir.Node:
+    if cast := _swallowed_cast(node):
+        return lowering.expression(cast)
     return ir.Index(lowering.span(node), lowering.required(node, "object"), lowering.required(node, "index"))
 
 
@@ -101,6 +118,8 @@ def _unary(lowering: Lowering, node: Node) -> ir.Node:
 
 
 def _binary(lowering: Lowering, node: Node) -> ir.Node:
+    if cast := _swallowed_cast(node):
+        return lowering.expression(cast)
     span, operator = lowering.span(node), _operator(lowering, node)
     left, right = lowering.required(node, "left"), lowering.required(node, "right")
     if operator in _LOGICAL:
