@@ -4,7 +4,8 @@ from itertools import product
 from compactlint.api.features import Feature
 from compactlint.api.request import Edit, Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
+from compactlint_rules._common import used_here
 
 _FEWEST_KEPT = 2
 _LEAST_PERCENT = 5
@@ -45,29 +46,42 @@ def check(request: Request) -> Iterator[Fault]:
     }
     ```
     """
-    key = request.spelling.key
     for edit in request.edits_of(Feature.CLEAR_TOOL_USES):
-        for keep in edit.counts("keep", "tool_uses"):
-            if keep.value < _FEWEST_KEPT:
-                message = f"Clearing keeps only {keep.value} of the latest tool uses."
-                yield Fault(
-                    keep.span or edit.span, message, f"Keep at least {_FEWEST_KEPT}.", _REPEATS, _used(edit, "keep")
-                )
-        if (inputs := edit.option("clear_tool_inputs")).equals(True):
-            message = f"`{key('clear_tool_inputs')}` erases what every cleared call asked for."
-            yield Fault(inputs.entry or edit.span, message, "List only the tools whose inputs are large.", _REPEATS)
-        for least, trigger in product(edit.counts("clear_at_least"), edit.counts("trigger")):
-            if least.when & trigger.when and 0 < least.value * 100 < trigger.value * _LEAST_PERCENT:
-                message = f"`{key('clear_at_least')}` of {least.value:,} is under {_LEAST_PERCENT}% of the trigger."
-                cost = "So small a clearing does not pay for the cache that it breaks."
-                yield Fault(
-                    least.span or edit.span,
-                    message,
-                    "Clear about a quarter of the trigger.",
-                    cost,
-                    _used(edit, "clear_at_least"),
-                )
+        yield from _few_kept(edit)
+        yield from _inputs_cleared(edit, request.spelling.key("clear_tool_inputs"))
+        yield from _small_gain(edit, request.spelling.key("clear_at_least"))
 
 
-def _used(edit: Edit, option: str) -> tuple[Note, ...]:
-    return (Note(edit.option(option).get("value").written, "it is used here"),)
+def _few_kept(edit: Edit) -> Iterator[Fault]:
+    for keep in edit.counts("keep", "tool_uses"):
+        if keep.value < _FEWEST_KEPT:
+            yield Fault(
+                keep.span or edit.span,
+                f"Clearing keeps only {keep.value} of the latest tool uses.",
+                help=f"Keep at least {_FEWEST_KEPT}.",
+                cost=_REPEATS,
+                notes=(used_here(edit.option("keep").get("value"), keep.span),),
+            )
+
+
+def _inputs_cleared(edit: Edit, key: str) -> Iterator[Fault]:
+    inputs = edit.option("clear_tool_inputs")
+    if inputs.equals(True):
+        yield Fault(
+            inputs.entry or edit.span,
+            f"`{key}` erases what every cleared call asked for.",
+            help="List only the tools whose inputs are large.",
+            cost=_REPEATS,
+        )
+
+
+def _small_gain(edit: Edit, key: str) -> Iterator[Fault]:
+    for least, trigger in product(edit.counts("clear_at_least"), edit.counts("trigger")):
+        if least.when & trigger.when and 0 < least.value * 100 < trigger.value * _LEAST_PERCENT:
+            yield Fault(
+                least.span or edit.span,
+                f"`{key}` of {least.value:,} is under {_LEAST_PERCENT}% of the trigger.",
+                help="Clear about a quarter of the trigger.",
+                cost="So small a clearing does not pay for the cache that it breaks.",
+                notes=(used_here(edit.option("clear_at_least").get("value"), least.span),),
+            )

@@ -1,13 +1,25 @@
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from compactlint.api.betas import HEADER, Betas
+from compactlint.api.betas import HEADER, Betas, Slot
 from compactlint.api.features import Feature, nearest
-from compactlint.api.fields import Constant
+from compactlint.api.fields import Field
 from compactlint.api.request import Request, lacks
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import AddElement, Data, Intent, Remedy, ReplaceValue, SetKey
+from compactlint.fixes.intents import AddElement, Data, Intent, Remedy, ReplaceName, ReplaceValue, SetKey
 from compactlint.syntax.source import Span
+from compactlint_rules._common import REJECTED, listed
+
+_STEM = len("compact")  # a misspelt beta still starts like the right one
+
+
+class _Diagnosis(NamedTuple):
+    span: Span
+    reason: str
+    advice: str
+    intents: tuple[Intent, ...] = ()
+    is_safe: bool = True
 
 
 @rule("beta-header-mismatch", Severity.ERROR, acceptance=True, replaces=("beta-without-edit",))
@@ -21,7 +33,8 @@ def check(request: Request) -> Iterator[Fault]:
     headers. Tool clearing under only the compaction beta is a warning: it is undocumented, but has been seen to work.
 
     Sending both betas is correct. The rule is quiet when the client adds the beta itself, and when the headers or the
-    client cannot be resolved. The fix (safe) adds or corrects the beta.
+    client cannot be resolved. The fix adds or corrects the beta. It is safe, unless it has to change a header that
+    hides another source, or to drop a compaction beta that may have been meant.
 
     ## Why it matters
 
@@ -72,92 +85,109 @@ def check(request: Request) -> Iterator[Fault]:
     ]
     if not missing:
         return
-    names = list(dict.fromkeys(feature.beta for _, feature in missing))
-    labels = " and ".join(dict.fromkeys(feature.label for _, feature in missing)).capitalize()
-    listed = " and ".join(f"`{name}`" for name in names)
-    span, reason, advice, intents = _diagnose(request, names, listed)
-    is_tolerated = all(
-        feature is Feature.CLEAR_TOOL_USES and edit.when.implies(betas.when_sent(Feature.COMPACT.beta))
-        for edit, feature in missing
-    )
+    features = list(dict.fromkeys(feature for _, feature in missing))
+    names = list(dict.fromkeys(feature.beta for feature in features))
+    subject = " and ".join(feature.label for feature in features).capitalize()
+    verb = "needs" if len(features) == 1 else "need"
+    with_compaction = betas.when_sent(Feature.COMPACT.beta)
+    is_tolerated = features == [Feature.CLEAR_TOOL_USES] and all(e.when.implies(with_compaction) for e, _ in missing)
+    found = _lost(request, names) or _miswritten(betas, names) or _absent(request, names)
     yield Fault(
-        span,
-        f"{labels} {'need' if ' and ' in labels else 'needs'} the beta {listed}, {reason}.",
-        help=advice,
-        cost="This has been seen to work, but is undocumented." if is_tolerated else "The API rejects the request.",
+        found.span,
+        f"{subject} {verb} the beta {listed(names)}, {found.reason}.",
+        help=found.advice,
+        cost="This has been seen to work, but is undocumented." if is_tolerated else REJECTED,
         notes=(
             *(Note(edit.span, f"{feature.label} is turned on here") for edit, feature in missing),
             *(Note(source.field.span, f"`{source.label}` is set here") for source in betas.sources),
-            Note(request.span, "the request is sent here") if request.is_sent else Note(None, ""),
+            Note(request.span if request.is_sent else None, "the request is sent here"),
         ),
-        remedy=Remedy(f"Send {listed}", intents, is_safe=True) if intents else None,
+        remedy=Remedy(f"Send {listed(names)}", found.intents, found.is_safe) if found.intents else None,
         severity=Severity.WARNING if is_tolerated else None,
     )
 
 
-def _diagnose(request: Request, names: list[str], listed: str) -> tuple[Span, str, str, tuple[Intent, ...]]:
-    """Where the fault lies, what it is, what to do, and how."""
+def _lost(request: Request, names: list[str]) -> _Diagnosis | None:
+    """The client garbles or overwrites what is written."""
     betas = request.betas
     for string in betas.garbled:
         written = next(source.field.written for source in betas.sources if source.needs_list)
         wrap = (ReplaceValue(written, [written]),) if written and [string.value] == names else ()
-        return string.span or request.span, "but a string is sent letter by letter", "Pass a list of names.", wrap
+        reason = "but a string is sent letter by letter"
+        return _Diagnosis(string.span or request.span, reason, "Pass a list of names.", wrap)
     for beta, winner in betas.overwritten:
         if beta.value in names:
-            span = winner.field.span or request.span
-            return (
-                span,
+            return _Diagnosis(
+                winner.field.span or request.span,
                 f"but `{winner.label}` replaces the header that holds it",
-                _add_to(betas, listed),
+                _advice(betas, names),
                 _add(betas, names),
+                is_safe=bool(winner.field.is_list),  # a header could as well be folded into the list that it hides
             )
-    for beta in betas.sent:
-        if beta.span and beta.value in names:
-            return beta.span, "but it is not sent on every path that needs it", "Add the beta with the edit.", ()
-    for beta in betas.sent:
-        if beta.span and _is_misspelt(beta, names):
-            respell = (ReplaceValue(beta.span, names[0]),) if beta.span.text[1:-1] == beta.value else ()
-            return beta.span, f"but it is spelt `{beta.value}`", f"Write {listed}.", respell
-    others = [f"`{name}`" for name in dict.fromkeys(beta.value for beta in betas.sent if beta.span)]
-    reason = (
-        f"but only {', '.join(others[:3])} {'is' if len(others) == 1 else 'are'} sent"
-        if others
-        else "which is not sent"
-    )
-    written = betas.sources[0].field if betas.sources else None
-    span = (written.literal or written.span if written else None) or request.span
-    return span, reason, _add_to(betas, listed), _add(betas, names)
+    return None
 
 
-def _is_misspelt(beta: Constant, names: list[str]) -> bool:
-    is_real = any(beta.value == feature.beta for feature in Feature)
-    return (
-        len(names) == 1
-        and not is_real
-        and str(beta.value)[:7].lower() == names[0][:7]
-        and bool(nearest(str(beta.value), names))
-    )
+def _miswritten(betas: Betas, names: list[str]) -> _Diagnosis | None:
+    written = [(beta.span, str(beta.value)) for beta in betas.sent if beta.span]
+    for span, name in written:
+        if name in names:
+            return _Diagnosis(span, "but it is not sent on every path that needs it", "Add the beta with the edit.")
+    for span, name in written:
+        if len(names) == 1 and _is_misspelling(name, names[0]):
+            respell = ReplaceName(span, name, names[0])
+            return _Diagnosis(span, f"but it is spelt `{name}`", f"Write {listed(names)}.", (respell,))
+    return None
 
 
-def _add_to(betas: Betas, listed: str) -> str:
-    written = [source.label for source in betas.sources if source.field.span]
-    place = written[0] if written else betas.slot.key if betas.slot else HEADER
-    return f"Add {listed} to `{place}`."
+def _is_misspelling(name: str, meant: str) -> bool:
+    is_real = any(name == feature.beta for feature in Feature)
+    return not is_real and name.lower().startswith(meant[:_STEM]) and bool(nearest(name, [meant]))
+
+
+def _absent(request: Request, names: list[str]) -> _Diagnosis:
+    betas = request.betas
+    others = list(dict.fromkeys(beta.value for beta in betas.sent if beta.span))
+    verb = "is" if len(others) == 1 else "are"
+    reason = f"but only {listed(others[:3], ', ')} {verb} sent" if others else "which is not sent"
+    source = betas.sources[0].field if betas.sources else Field()
+    span = source.literal or source.span or request.span
+    if request.idle_betas:
+        advice = f"Send {listed(names)} in place of `{Feature.COMPACT.beta}`."
+        return _Diagnosis(span, reason, advice, _swap(source, names), is_safe=names == [Feature.ON_DEMAND.beta])
+    return _Diagnosis(span, reason, _advice(betas, names), _add(betas, names))
+
+
+def _advice(betas: Betas, names: list[str]) -> str:
+    new_key = betas.slot.key if betas.slot else HEADER
+    place = next((source.label for source in betas.sources if source.field.span), new_key)
+    return f"Add {listed(names)} to `{place}`."
+
+
+def _swap(source: Field, names: list[str]) -> tuple[Intent, ...]:
+    """Take the place of the compaction beta, which nothing uses."""
+    idle, (first, *others) = Feature.COMPACT.beta, names
+    for element in source.elements():
+        if element.strings() == [idle] and element.written and source.literal:
+            return ReplaceValue(element.written, first), *(AddElement(source.literal, name) for name in others)
+    return (ReplaceName(source.written, idle, ",".join(names)),) if source.written else ()
 
 
 def _add(betas: Betas, names: list[str]) -> tuple[Intent, ...]:
     """Add to the source that wins. A new one is written only if there is none, since it would hide them."""
-    sources = [source.field for source in betas.sources if source.field.span]
-    if not sources:
-        if (slot := betas.slot) is None:
-            return ()
-        header = ",".join(names)
-        value: Data = {HEADER: header} if slot.is_header else header if slot.key == HEADER else list(names)
-        return (SetKey(slot.container, slot.key, value),)
-    if (literal := sources[0].literal) is None or not sources[0].when.implies(sources[0].is_set):
+    source = next((source.field for source in betas.sources if source.field.span), None)
+    if source is None:
+        return (SetKey(betas.slot.container, betas.slot.key, _new_source(betas.slot, names)),) if betas.slot else ()
+    if source.literal is None or not source.when.implies(source.is_set):
         return ()
-    if sources[0].is_list:
-        return tuple(AddElement(literal, name) for name in names)
-    # A string may be a constant that is used elsewhere as one name.
-    in_place = sources[0].strings() if literal == sources[0].written and literal.text[0] in "'\"" else []
-    return tuple(ReplaceValue(literal, ",".join([text, *names])) for text in in_place)
+    if source.is_list:
+        return tuple(AddElement(source.literal, name) for name in names)
+    if source.literal != source.written:
+        return ()  # a constant may be used elsewhere as one name
+    return tuple(ReplaceName(source.literal, text, ",".join([text, *names])) for text in source.strings())
+
+
+def _new_source(slot: Slot, names: list[str]) -> Data:
+    header = ",".join(names)
+    if slot.is_header:
+        return {HEADER: header}
+    return header if slot.key == HEADER else [*names]

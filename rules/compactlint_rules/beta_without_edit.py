@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
+from compactlint_rules._common import used_here
 
 
 @rule("beta-without-edit", Severity.WARNING)
@@ -53,16 +54,14 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
-    if not request.is_sent or request.uses(Feature.COMPACT) or request.may_have_other_edits or request.ignored:
-        return
-    if request.config.is_list or (request.config.is_set and request.config.get("edits").is_absent):
+    config = request.config
+    if config.is_list or (config.is_set and config.get("edits").is_absent):
         return  # a malformed config is `invalid-config`'s to report
-    for beta in request.betas.sent:
-        if beta.value == Feature.COMPACT.beta and beta.span and not request.compacts_nearby():
-            yield Fault(
-                beta.span,
-                f"`{beta.value}` is sent, but there is no compaction edit, so nothing compacts.",
-                help=f"Add a `{Feature.COMPACT.type}` edit, or remove the beta.",
-                cost="A long conversation grows until it fills the window.",
-                notes=tuple(Note(source.field.span, "it is sent here") for source in request.betas.sources),
-            )
+    for beta in request.idle_betas:
+        yield Fault(
+            beta.span or request.span,
+            f"`{beta.value}` is sent, but there is no compaction edit, so nothing compacts.",
+            help=f"Add a `{Feature.COMPACT.type}` edit, or remove the beta.",
+            cost="A long conversation grows until it fills the window.",
+            notes=tuple(used_here(source.field, beta.span) for source in request.betas.sources),
+        )

@@ -4,7 +4,9 @@ from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import MoveFirst, Remedy
+from compactlint.fixes.intents import MoveFirst, Prepend, Remedy
+from compactlint.syntax.source import Span
+from compactlint_rules._common import REJECTED, used_here
 
 
 @rule("clear-thinking-not-first", Severity.ERROR, acceptance=True)
@@ -14,7 +16,7 @@ def check(request: Request) -> Iterator[Fault]:
     ## What it finds
 
     A `clear_thinking_20251015` edit that can come after any other edit. The fix (safe) moves it to the front of its
-    list.
+    list. Where a call appends it, the fix (unsafe) makes that call put it first.
 
     ## Why it matters
 
@@ -32,20 +34,23 @@ def check(request: Request) -> Iterator[Fault]:
     CONTEXT = {"edits": [{"type": "clear_thinking_20251015", "keep": "all"}, {"type": "compact_20260112"}]}
     ```
     """
-    for place, edit in enumerate(request.edits):
-        if edit.feature is not Feature.CLEAR_THINKING or edit.field.is_many:
-            continue
-        others = [other for other in request.edits[:place] if other.feature and other.feature is not edit.feature]
-        if earlier := next((other for other in others if other.when & edit.when and not other.field.is_many), None):
-            element, sequence = edit.field.written, request.config.get("edits").literal
-            can_move = element and sequence and sequence.covers(element)
+    ordered = [edit for edit in request.edits if edit.feature and not edit.field.is_many]
+    for place, edit in enumerate(ordered):
+        earlier = [other for other in ordered[:place] if other.feature is not edit.feature and other.when & edit.when]
+        if edit.feature is Feature.CLEAR_THINKING and earlier:
             yield Fault(
                 edit.span,
                 f"`{edit.feature.type}` must be the first edit.",
                 help="Put it at the front of `edits`.",
-                cost="The API rejects the request.",
-                notes=(Note(earlier.span, "this edit comes before it"), Note(element, "it is listed here")),
-                remedy=Remedy("Move the edit first", (MoveFirst(element),), is_safe=True)
-                if element and can_move
-                else None,
+                cost=REJECTED,
+                notes=(Note(earlier[0].span, "this edit comes before it"), used_here(edit.field, edit.span)),
+                remedy=_remedy(edit.field.written or edit.field.literal, request.config.get("edits").literal),
             )
+
+
+def _remedy(element: Span | None, edits: Span | None) -> Remedy | None:
+    if element is None:
+        return None
+    if edits and edits.covers(element):
+        return Remedy("Move the edit first", (MoveFirst(element),), is_safe=True)
+    return Remedy("Add the edit at the front", (Prepend(element),))

@@ -5,6 +5,7 @@ from compactlint.api.features import Feature
 from compactlint.api.request import Request, lacks
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
+from compactlint_rules._common import REJECTED, model_note
 
 
 @rule("clear-thinking-without-thinking", Severity.ERROR, acceptance=True)
@@ -61,20 +62,16 @@ def check(request: Request) -> Iterator[Fault]:
     disabled = thinking.get("type").equals("disabled")
     for edit in request.edits_of(Feature.CLEAR_THINKING):
         off = [choice for choice, model in request.models(edit.when).listed if model.thinking_default == "off"]
-        cure = ~disabled & (thinking.may_be_set | ~any_of(choice.when for choice in off))
-        is_lacking = lacks(edit.when, cure, within=request.when)
-        if is_lacking or any(lacks(choice.when, cure) for choice in off):
-            is_disabled = bool(disabled & edit.when) or not off
-            why = (
-                "`thinking` is disabled" if is_disabled else f"`{off[0].spelling}` does not think unless it is asked to"
-            )
-            yield Fault(
-                edit.span,
-                f"This edit needs thinking, but {why}.",
-                help="Turn `thinking` on, or add the edit only when it is on.",
-                cost="The API rejects the request.",
-                notes=(
-                    Note(thinking.span, "thinking is set here"),
-                    Note(None if is_disabled else off[0].span, "the model"),
-                ),
-            )
+        on_by_default = ~any_of(choice.when for choice in off)
+        thinks = ~disabled & (thinking.may_be_set | on_by_default)
+        if not lacks(edit.when, thinks, within=request.when) and not any(lacks(choice.when, thinks) for choice in off):
+            continue
+        culprit = off[0] if off and not disabled & edit.when else None
+        why = f"`{culprit.spelling}` does not think unless it is asked to" if culprit else "`thinking` is disabled"
+        yield Fault(
+            edit.span,
+            f"This edit needs thinking, but {why}.",
+            help="Turn `thinking` on, or add the edit only when it is on.",
+            cost=REJECTED,
+            notes=(Note(thinking.span, "thinking is set here"), model_note(culprit)),
+        )

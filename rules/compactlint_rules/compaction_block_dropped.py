@@ -6,7 +6,8 @@ from compactlint.api.prices import summary_cost
 from compactlint.api.request import Request
 from compactlint.findings.finding import Confidence, Severity
 from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import ReadAttribute, Remedy
+from compactlint.fixes.intents import Intent, JoinText, ReadVariable, Remedy
+from compactlint_rules._common import COMPACTION, compaction_notes
 
 _WORDING = {
     LossKind.TEXT: (
@@ -40,7 +41,7 @@ def check(request: Request) -> Iterator[Fault]:
 
     It is quiet where compaction is off, where the text is only shown, and where the application stores the summary and
     trims the history itself. When the trail ends at a store or an interface, the finding is inferred, and a warning.
-    The fix (unsafe) appends the whole content.
+    The fix (unsafe) appends the whole content, where a variable of the same function holds the reply or its stream.
 
     ## Why it matters
 
@@ -86,37 +87,37 @@ def check(request: Request) -> Iterator[Fault]:
         messages.append({"role": "assistant", "content": response.content})
     ```
     """
-    edits = request.edits_of(Feature.COMPACT, Feature.ON_DEMAND)
     for loss in request.handling.losses:
         message, advice = _WORDING[loss.kind]
-        notes = (
-            *(Note(edit.span, "compaction is turned on here") for edit in edits),
-            Note(loss.write, "the turn goes back without the block here"),
-            Note(request.body.get("messages").key or request.span, "the history is sent here"),
-        )
         yield Fault(
             loss.span,
             message,
-            help=advice.format(whole=request.spelling.whole_reply),
+            help=advice.format(whole=loss.cure.label if loss.cure else request.spelling.whole_reply),
             cost=_cost(request),
-            notes=notes,
-            remedy=_remedy(loss),
+            notes=(
+                *compaction_notes(*request.edits_of(*COMPACTION)),
+                Note(loss.write, "the turn goes back without the block here"),
+                Note(request.body.get("messages").key or request.span, "the history is sent here"),
+            ),
+            remedy=_remedy(request, loss),
             confidence=Confidence.HIGH if loss.is_traced else Confidence.MEDIUM,
         )
 
 
 def _cost(request: Request) -> str:
-    triggers = [count.value for edit in request.edits_of(Feature.COMPACT) for count in edit.counts("trigger")]
     if not request.uses(Feature.COMPACT):
         return "The API rejects the block, so the next request fails."
+    triggers = [count.value for edit in request.edits_of(Feature.COMPACT) for count in edit.counts("trigger")]
     for _, model in request.models().listed:
         if triggers and (usd := summary_cost(model, triggers[0])):
             return f"Past {triggers[0]:,} tokens, every turn pays for a new summary: about ${usd:,.2f} on {model.id}."
     return "Past the trigger, every turn pays for a new summary."
 
 
-def _remedy(loss: Loss) -> Remedy | None:
-    if loss.cure is None or loss.kind is not LossKind.TEXT:
+def _remedy(request: Request, loss: Loss) -> Remedy | None:
+    if (cure := loss.cure) is None or loss.kind is not LossKind.TEXT:
         return None
-    target, reply, subscript = loss.cure
-    return Remedy("Append the whole content", (ReadAttribute(target, reply, "content", subscript),))
+    intents: list[Intent] = [ReadVariable(cure.target, cure.reply, cure.steps, cure.role)]
+    if loss.span in request.handling.first_block_reads:
+        intents.append(JoinText(loss.span))  # or the read would fail on the turn that compacts
+    return Remedy("Append the whole content", tuple(intents))

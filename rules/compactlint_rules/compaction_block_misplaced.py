@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
+from compactlint_rules._common import COMPACTION, compaction_notes
 
 
 @rule("compaction-block-misplaced", Severity.ERROR)
@@ -61,15 +61,14 @@ def check(request: Request) -> Iterator[Fault]:
     ```
     """
     for place in request.handling.misplacements:
+        if place.is_ahead:
+            side, cost = "ahead of", "The old messages are still sent and billed."
+        else:
+            side, cost = "after", "The API rejects the next request."
         yield Fault(
             place.span,
-            f"The compaction block goes {'ahead of' if place.is_ahead else 'after'} the messages that it summarises.",
+            f"The compaction block goes {side} the messages that it summarises.",
             help="Replace those messages with the block, which comes first.",
-            cost="The old messages are still sent and billed."
-            if place.is_ahead
-            else "The API rejects the next request.",
-            notes=tuple(
-                Note(edit.span, "the summary is asked for here")
-                for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND)
-            ),
+            cost=cost,
+            notes=compaction_notes(*request.edits_of(*COMPACTION)),
         )

@@ -3,9 +3,10 @@ from collections.abc import Iterator
 from compactlint.analysis.guards import Guard, any_of
 from compactlint.api.features import Feature
 from compactlint.api.fields import Field
-from compactlint.api.request import Request
+from compactlint.api.request import Edit, Request
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
+from compactlint_rules._common import REJECTED, compaction_notes
 
 
 @rule("conflicting-parameters", Severity.ERROR, acceptance=True)
@@ -58,34 +59,22 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
-    if request.is_runner or request.only_counts:
-        return
-    body = request.body
+    if not request.is_runner and not request.only_counts:
+        yield from _beside_on_demand(request)
+        yield from _beside_thread(request)
+
+
+def _beside_on_demand(request: Request) -> Iterator[Fault]:
     for edit in request.on_demand:
-        for name, field, when in _excluded_by_compaction(body):
+        for name, field, when in _excluded_by_compaction(request.body):
             if when & edit.when:
                 yield Fault(
                     field.span or edit.span,
                     f"On-demand compaction cannot go with `{request.spelling.key(name)}`.",
                     help="Leave it out of the request that compacts.",
-                    cost="The API rejects the request.",
-                    notes=(Note(edit.span, "compaction is asked for here"),),
+                    cost=REJECTED,
+                    notes=compaction_notes(edit),
                 )
-    thread = body.get("thread")
-    for edit in request.edits_of(*Feature):
-        keep = edit.option("keep")
-        is_allowed = (
-            edit.feature is Feature.CLEAR_THINKING
-            and keep.equals("all") | keep.get("type").equals("all") | keep.is_unknown
-        )
-        if edit.feature and thread.is_set & edit.when and not is_allowed:
-            yield Fault(
-                thread.span or edit.span,
-                f"A message thread cannot go with {edit.feature.label}.",
-                help="Send the history yourself, or leave the edit out.",
-                cost="The API rejects the request.",
-                notes=(Note(edit.span, "the edit is here"),),
-            )
 
 
 def _excluded_by_compaction(body: Field) -> Iterator[tuple[str, Field, Guard]]:
@@ -98,3 +87,22 @@ def _excluded_by_compaction(body: Field) -> Iterator[tuple[str, Field, Guard]]:
         ("output_config.format", body.get("output_config").get("format")),
     ):
         yield name, field, field.is_given
+
+
+def _beside_thread(request: Request) -> Iterator[Fault]:
+    thread = request.body.get("thread")
+    for edit in request.edits_of(*Feature):
+        if edit.feature and thread.is_set & edit.when and not _may_keep_all_thinking(edit):
+            yield Fault(
+                thread.span or edit.span,
+                f"A message thread cannot go with {edit.feature.label}.",
+                help="Send the history yourself, or leave the edit out.",
+                cost=REJECTED,
+                notes=(Note(edit.span, "the edit is here"),),
+            )
+
+
+def _may_keep_all_thinking(edit: Edit) -> bool:
+    keep = edit.option("keep")
+    may_be_all = keep.equals("all") | keep.get("type").equals("all") | keep.is_unknown
+    return edit.feature is Feature.CLEAR_THINKING and bool(may_be_all)

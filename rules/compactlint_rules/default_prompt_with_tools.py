@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
+from compactlint_rules._common import COMPACTION, TOOL_CALL_COST
 
 
 @rule("default-prompt-with-tools", Severity.ADVICE)
@@ -59,12 +59,14 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
-    for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND) if request.tools.is_any_known else ():
+    if not request.tools.is_any_known:
+        return
+    for edit in request.edits_of(*COMPACTION):
         if edit.option("instructions").is_absent and not edit.misspells("instructions"):
             yield Fault(
                 edit.span,
                 "Compaction uses the default prompt, which does not forbid tool calls.",
                 help="Give `instructions` that ask for a summary, say what to keep, and forbid tool calls.",
-                cost="The summariser may call a tool instead of summarising, and that pass is still billed.",
+                cost=TOOL_CALL_COST,
                 notes=(Note(request.body.get("tools").span, "the tools are given here"),),
             )

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
+from compactlint.fixes.intents import JoinText, Remedy
+from compactlint_rules._common import COMPACTION, compaction_notes
 
 
 @rule("first-block-assumed-text", Severity.ERROR)
@@ -13,7 +14,7 @@ def check(request: Request) -> Iterator[Fault]:
     ## What it finds
 
     `content[0].text` on a reply that may begin with the compaction block, unless a test of the block's type guards the
-    read. A cast is no test.
+    read. A cast is no test. The fix (unsafe) joins the text blocks.
 
     ## Why it matters
 
@@ -66,9 +67,7 @@ def check(request: Request) -> Iterator[Fault]:
             "The first block is read as text, but it may be the compaction block.",
             help="Pick the blocks whose `type` is `text`.",
             cost="This fails on the turn that compacts, and so only in long conversations.",
-            notes=tuple(
-                Note(edit.span, "compaction is turned on here")
-                for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND)
-            ),
+            notes=compaction_notes(*request.edits_of(*COMPACTION)),
+            remedy=Remedy("Join the text blocks", (JoinText(read),)),
             yields_to="compaction-block-dropped",
         )

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from compactlint.analysis.guards import any_of
 from compactlint.api.features import Feature
+from compactlint.api.handling import CarriedBlock
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
@@ -74,18 +75,12 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
+    verb = "can hold" if request.is_sent else "hold"
     for block in request.handling.carried:
-        feature, needs = block.feature, []
-        may_have_edit = request.uses(feature) | any_of(edit.when for edit in request.edits if edit.feature is None)
-        if feature is Feature.COMPACT and not block.when & may_have_edit:
-            needs.append(f"the `{feature.type}` edit")
-        # A bad beta that the compacting call shares is reported there.
-        if not block.origin_lacks_beta and not block.when & request.betas.may_send(feature.beta):
-            needs.append(f"the beta `{feature.beta}`")
-        if needs:
+        if needs := list(_unmet_needs(request, block)):
             yield Fault(
                 request.span if request.is_sent else block.span,
-                f"These messages {'can hold' if request.is_sent else 'hold'} a compaction block, but go without {' or '.join(needs)}.",
+                f"These messages {verb} a compaction block, but go without {' or '.join(needs)}.",
                 help=f"Send {' and '.join(needs)} with every request that shares the history.",
                 cost="From the first compaction on, the API rejects this request.",
                 notes=(
@@ -94,3 +89,13 @@ def check(request: Request) -> Iterator[Fault]:
                 ),
             )
             return
+
+
+def _unmet_needs(request: Request, block: CarriedBlock) -> Iterator[str]:
+    feature = block.feature
+    unresolved = any_of(edit.when for edit in request.edits if edit.feature is None)
+    if feature is Feature.COMPACT and not block.when & (request.uses(feature) | unresolved):
+        yield f"the `{feature.type}` edit"
+    # A bad beta that the compacting call shares is reported there.
+    if not block.origin_lacks_beta and not block.when & request.betas.may_send(feature.beta):
+        yield f"the beta `{feature.beta}`"

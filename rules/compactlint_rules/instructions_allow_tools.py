@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
+from compactlint.api.fields import Constant
 from compactlint.api.phrasings import forbids_tools, no_tools_sentence
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
 from compactlint.fixes.intents import AppendText, Remedy
+from compactlint_rules._common import TOOL_CALL_COST, custom_instructions, used_here
 
 
 @rule("instructions-allow-tools", Severity.WARNING)
@@ -46,17 +47,21 @@ def check(request: Request) -> Iterator[Fault]:
     """
     if request.tools.is_empty:
         return
-    for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND):
-        instructions = edit.option("instructions")
-        for text in instructions.constants():
-            if isinstance(text.value, str) and text.value.strip() and forbids_tools(text.value) is False:
-                sentence = no_tools_sentence(text.value)
-                ending = text.span if text.span and text.last_piece and text.span.covers(text.last_piece) else None
-                yield Fault(
-                    text.span or edit.span,
-                    "These compaction instructions do not forbid tool calls.",
-                    help=f"End them with: {sentence}",
-                    cost="The summariser may call a tool instead of summarising, and that pass is still billed.",
-                    notes=(Note(instructions.span, "they are given here"),),
-                    remedy=ending and Remedy("Forbid tool calls", (AppendText(ending, sentence),)),
-                )
+    for edit, text in custom_instructions(request):
+        if forbids_tools(str(text.value)) is False:
+            sentence = no_tools_sentence(str(text.value))
+            yield Fault(
+                text.span or edit.span,
+                "These compaction instructions do not forbid tool calls.",
+                help=f"End them with this sentence: {sentence}",
+                cost=TOOL_CALL_COST,
+                notes=(used_here(edit.option("instructions"), text.span),),
+                remedy=_remedy(text, sentence),
+            )
+
+
+def _remedy(text: Constant, sentence: str) -> Remedy | None:
+    """None if the text ends in a piece from elsewhere, which other prompts may share."""
+    if text.span and text.last_piece and text.span.covers(text.last_piece):
+        return Remedy("Forbid tool calls", (AppendText(text.span, sentence),))
+    return None

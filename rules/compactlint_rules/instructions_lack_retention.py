@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
 from compactlint.api.phrasings import asks_for_summary
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
+from compactlint_rules._common import custom_instructions, used_here
 
 
 @rule("instructions-lack-retention", Severity.WARNING)
@@ -39,14 +39,12 @@ def check(request: Request) -> Iterator[Fault]:
     }
     ```
     """
-    for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND):
-        instructions = edit.option("instructions")
-        for text in instructions.constants():
-            if isinstance(text.value, str) and text.value.strip() and asks_for_summary(text.value) is False:
-                yield Fault(
-                    text.span or edit.span,
-                    "These instructions replace the default prompt, but never ask for a summary or say what to keep.",
-                    help="Ask for a summary, and list what it must keep.",
-                    cost="Whatever the model writes instead becomes all that it remembers.",
-                    notes=(Note(instructions.span, "they are given here"),),
-                )
+    for edit, text in custom_instructions(request):
+        if asks_for_summary(str(text.value)) is False:
+            yield Fault(
+                text.span or edit.span,
+                "These instructions replace the default prompt, but never ask for a summary or say what to keep.",
+                help="Ask for a summary, and list what it must keep.",
+                cost="Whatever the model writes instead becomes all that it remembers.",
+                notes=(used_here(edit.option("instructions"), text.span),),
+            )

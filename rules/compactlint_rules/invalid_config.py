@@ -5,9 +5,12 @@ from compactlint.api.fields import Field
 from compactlint.api.request import Request
 from compactlint.api.schema import Kind, Part, Path, Problem, problems
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
 from compactlint.fixes.intents import Intent, Remedy, RenameKey, ReplaceValue, SetKey
 from compactlint.syntax.source import Span
+from compactlint_rules._common import REJECTED, set_number, used_here
+
+_SLIP_SIMILARITY = 0.85
 
 
 @rule("invalid-config", Severity.ERROR, acceptance=True)
@@ -55,61 +58,57 @@ def _fault(request: Request, problem: Problem, places: dict[Path, Field]) -> Fau
     place = places.get(problem.path) or places[problem.path[:-1]]
     is_about_key = problem.kind in (Kind.UNKNOWN_KEY, Kind.NOT_UNDER_EDITS, Kind.MISSING_KEY)
     span = (place.span if is_about_key else place.value.span) or place.span or request.span
-    advice, intent, is_safe = _cure(request, problem, place, span)
+    advice, remedy = _cure(request, problem, place, span)
+    notes = () if is_about_key else (used_here(place, span),)
+    return Fault(span, _message(request, problem), help=advice, cost=REJECTED, notes=notes, remedy=remedy)
+
+
+def _message(request: Request, problem: Problem) -> str:
+    """The schema's message, with the known keys as this client spells them."""
     message = problem.message
-    for step in problem.path[: -1 if problem.kind is Kind.UNKNOWN_KEY else None]:
-        message = message.replace(f"`{step}", f"`{request.spelling.key(str(step))}")
-    return Fault(
-        span,
-        message,
-        help=advice,
-        cost="The API rejects the request.",
-        notes=(Note(place.written if place.written and not is_about_key else None, "it is used here"),),
-        remedy=intent and Remedy(advice.rstrip(".?").replace("Did you mean", "Change to"), (intent,), is_safe),
-    )
+    known = problem.path[:-1] if problem.kind is Kind.UNKNOWN_KEY else problem.path
+    for key in map(str, known):
+        message = message.replace(f"`{key}", f"`{request.spelling.key(key)}")
+    return message
 
 
-def _cure(request: Request, problem: Problem, place: Field, span: Span) -> tuple[str, Intent | None, bool]:
-    """What to write instead, how, and whether that is the one right answer."""
+def _cure(request: Request, problem: Problem, place: Field, span: Span) -> tuple[str, Remedy | None]:
+    """What to write instead, and how."""
     meant, written = problem.suggestion, place.written
-    in_place = written if written == span else None
+    key = str(problem.path[-1]) if problem.path else ""
+    intent: Intent | None
     match problem.kind:
         case Kind.UNKNOWN_KEY if isinstance(meant, str):
-            key = request.spelling.key(meant)
-            return (
-                f"Did you mean `{key}`?",
-                place.key and RenameKey(place.key, key),
-                _is_slip(str(problem.path[-1]), key),
-            )
+            name = request.spelling.key(meant)
+            intent = RenameKey(place.key, name) if place.key else None
+            return f"Did you mean `{name}`?", _remedy(f"Change to `{name}`", intent, is_safe=_is_slip(key, name))
         case Kind.UNKNOWN_KEY:
-            return "Remove the key.", None, False
+            return "Remove the key.", None
         case Kind.UNKNOWN_TYPE | Kind.WRONG_VALUE if isinstance(meant, str):
-            # Another unit changes what the number beside it means.
-            return (
-                f"Did you mean `{meant}`?",
-                in_place and ReplaceValue(in_place, meant),
-                _is_slip(str(place.strings()), meant),
-            )
+            intent = ReplaceValue(span, meant) if written == span else None
+            is_slip = _is_slip("".join(place.strings()), meant)  # another unit changes what the number means
+            return f"Did you mean `{meant}`?", _remedy(f"Change to `{meant}`", intent, is_safe=is_slip)
         case Kind.BARE_INTEGER if isinstance(meant, str):
-            wrap = written and ReplaceValue(written, {"type": meant, "value": written})
-            is_ambiguous = problem.path[-1] == "trigger" and meant == "tool_uses"
-            return (
-                f"Wrap it in an object whose `type` is `{meant}` and whose `value` is the number.",
-                wrap,
-                not is_ambiguous,
-            )
+            intent = ReplaceValue(written, {"type": meant, "value": written}) if written else None
+            is_ambiguous = key == "trigger" and meant == "tool_uses"
+            advice = f"Wrap it in an object whose `type` is `{meant}` and whose `value` is the number."
+            return advice, _remedy("Wrap the number in an object", intent, is_safe=not is_ambiguous)
         case Kind.TOO_SMALL if isinstance(meant, int):
-            return f"Raise it to at least {meant:,}.", in_place and ReplaceValue(in_place, meant), False
+            return f"Raise it to at least {meant:,}.", set_number(f"Raise it to {meant:,}", place, span, meant)
         case Kind.MISSING_KEY:
-            key, owner = str(problem.path[-1]), place.literal
-            return f"Add `{key}`.", SetKey(owner, key, meant) if owner and isinstance(meant, str) else None, True
+            intent = SetKey(place.literal, key, meant) if place.literal and isinstance(meant, str) else None
+            return f"Add `{key}`.", _remedy(f"Add `{key}`", intent, is_safe=True)
         case Kind.NOT_UNDER_EDITS:
-            wrap = written and ReplaceValue(written, {"edits": written if place.is_list else [written]})
-            return "Put the edits in a list under `edits`.", wrap, True
-    return "Correct the value, or leave the option out.", None, False
+            intent = ReplaceValue(written, {"edits": written if place.is_list else [written]}) if written else None
+            return "Put the edits in a list under `edits`.", _remedy("Put them under `edits`", intent, is_safe=True)
+    return "Correct the value, or leave the option out.", None
+
+
+def _remedy(title: str, intent: Intent | None, *, is_safe: bool) -> Remedy | None:
+    return Remedy(title, (intent,), is_safe) if intent else None
 
 
 def _is_slip(written: str, meant: str) -> bool:
     """Whether two spellings differ only by case, separators and a letter or two."""
     first, second = ("".join(filter(str.isalnum, word)).lower() for word in (written, meant))
-    return SequenceMatcher(None, first, second).ratio() >= 0.85
+    return SequenceMatcher(None, first, second).ratio() >= _SLIP_SIMILARITY

@@ -1,12 +1,14 @@
 from collections.abc import Iterator
 
 from compactlint.api.features import Feature
+from compactlint.api.fields import Number
 from compactlint.api.prices import clearing_payback
 from compactlint.api.request import Edit, Request
 from compactlint.api.spelling import sample
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import Data, Intent, Remedy, ReplaceValue, SetKey
+from compactlint.fixes.intents import Data, Remedy, SetKey
+from compactlint_rules._common import set_number
 
 _USUAL_TRIGGER = 100_000
 _ONE_RESULT = 2_000  # tokens
@@ -20,7 +22,7 @@ def check(request: Request) -> Iterator[Fault]:
 
     A `clear_tool_uses_20250919` edit whose `clear_at_least` is absent, null or 0, a default of 0 included. It is quiet
     when an assignment or a spread sets the key later, even conditionally. The fix (unsafe) sets a quarter of the token
-    trigger.
+    trigger, where that is known.
 
     ## Why it matters
 
@@ -49,27 +51,36 @@ def check(request: Request) -> Iterator[Fault]:
     key = request.spelling.key("clear_at_least")
     for edit in request.edits_of(Feature.CLEAR_TOOL_USES):
         minimum = edit.option("clear_at_least")
-        zeros = [count for count in edit.counts("clear_at_least") if count.value == 0]
-        if edit.misspells("clear_at_least") or not (zeros or minimum.is_absent):
+        zero = next((count for count in edit.counts("clear_at_least") if count.value == 0), None)
+        if edit.misspells("clear_at_least") or not (zero or minimum.is_absent):
             continue
         triggers = [count.value for count in edit.counts("trigger")]
-        tokens = max(1, min(triggers, default=_USUAL_TRIGGER) // 4)
-        value: dict[str, Data] = {"type": "input_tokens", "value": tokens}
-        span = (zeros[0].span if zeros else minimum.entry) or edit.span
-        if zeros:
-            is_in_place = minimum.get("value").written == span
-            intent: Intent | None = ReplaceValue(span, tokens) if is_in_place else None
-        else:
-            is_settable = edit.field.literal and (minimum.written is None or minimum.written == minimum.value.span)
-            intent = SetKey(edit.field.literal, key, value) if edit.field.literal and is_settable else None
+        trigger = min(triggers, default=_USUAL_TRIGGER)
+        tokens = max(1, trigger // 4)
+        span = (zero.span if zero else minimum.entry) or edit.span
         yield Fault(
             span,
-            f"`{key}` is {'0' if zeros else 'not set'}, so even a tiny clearing breaks the prompt cache.",
-            help=f"Set a minimum, such as {sample(key, value, span.source.language)}.",
-            cost=_cost(request, edit, min(triggers, default=_USUAL_TRIGGER)),
+            f"`{key}` is {'0' if zero else 'not set'}, so even a tiny clearing breaks the prompt cache.",
+            help=f"Set a minimum, such as {sample(key, _minimum(tokens), span.source.language)}.",
+            cost=_cost(request, edit, trigger),
             notes=(Note(edit.span, "tool results are cleared here"),),
-            remedy=intent and Remedy(f"Set `{key}` to {tokens:,} tokens", (intent,)),
+            # With no token trigger to go by, any number might stop the clearing altogether.
+            remedy=_remedy(edit, key, zero, tokens) if triggers else None,
         )
+
+
+def _minimum(tokens: int) -> Data:
+    return {"type": "input_tokens", "value": tokens}
+
+
+def _remedy(edit: Edit, key: str, zero: Number | None, tokens: int) -> Remedy | None:
+    title, minimum = f"Set `{key}` to {tokens:,} tokens", edit.option("clear_at_least")
+    if zero:
+        return set_number(title, minimum.get("value"), zero.span, tokens)
+    is_from_elsewhere = minimum.written not in (None, minimum.value.span)
+    if edit.field.literal is None or is_from_elsewhere:
+        return None
+    return Remedy(title, (SetKey(edit.field.literal, key, _minimum(tokens)),))
 
 
 def _cost(request: Request, edit: Edit, trigger: int) -> str:

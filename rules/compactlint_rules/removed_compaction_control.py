@@ -56,11 +56,14 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
-    for name in ("compaction_control", "compactionControl") if request.is_runner else ():
+    if not request.is_runner:
+        return
+    compact = Feature.COMPACT
+    for name in ("compaction_control", "compactionControl"):
         if (option := request.body.get(name)).is_given:
             yield Fault(
                 option.span or request.span,
                 f"`{name}` has been removed from the SDK.",
-                help=f"Use a `{Feature.COMPACT.type}` edit in `context_management`, with the beta `{Feature.COMPACT.beta}`.",
+                help=f"Use a `{compact.type}` edit in `context_management`, with the beta `{compact.beta}`.",
                 cost="With a current SDK the call fails.",
             )

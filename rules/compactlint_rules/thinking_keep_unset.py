@@ -2,12 +2,13 @@ from collections.abc import Iterator
 
 from compactlint.api.features import Feature
 from compactlint.api.models import tier_of
-from compactlint.api.request import Request
+from compactlint.api.request import Edit, Request
 from compactlint.api.spelling import sample
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import Remedy, SetKey
+from compactlint.fixes.intents import AddElement, Remedy, SetKey
 
+_TITLE = "Keep all thinking"
 _COST = "The context, the cache and the bill differ from one model to the next."
 
 
@@ -21,7 +22,8 @@ def check(request: Request) -> Iterator[Fault]:
     that differ in tier or in their default. Also a conversation with thinking on and no such edit, whose known models
     differ in their default.
 
-    It is quiet for one fixed model. The fix (unsafe) sets `keep` to `"all"`.
+    It is quiet for one fixed model. The fix (unsafe) sets `keep` to `"all"`, or adds such an edit to the request's own
+    list.
 
     ## Why it matters
 
@@ -68,23 +70,30 @@ def check(request: Request) -> Iterator[Fault]:
     """
     edits = request.edits_of(Feature.CLEAR_THINKING)
     for edit in edits:
-        models = request.models(edit.when)
-        kinds = {(tier_of(one.spelling), one.facts and one.facts.thinking_retention) for one in models.known}
-        tiers, retentions = {tier for tier, _ in kinds}, {retention for _, retention in kinds} - {None}
-        varies = models.may_be_other or len(tiers) > 1 or len(retentions) > 1
-        if varies and edit.option("keep").is_absent and not edit.misspells("keep"):
-            why = "is not fixed" if models.may_be_other else "varies"
-            place = edit.field.literal
-            yield Fault(
-                edit.span,
-                f"This edit has no `keep`, whose default depends on the model, and the model {why}.",
-                help=f"Say what to keep, such as {sample('keep', 'all', edit.span.source.language)}.",
-                cost=_COST,
-                notes=(Note(request.body.get("model").span, "the model is given here"),),
-                remedy=place and Remedy("Keep all thinking", (SetKey(place, "keep", "all"),)),
-            )
-    if edits or request.may_have_other_edits or not request.thinking_on or request.handling.is_single_turn:
-        return
+        yield from _edit_without_keep(request, edit)
+    if not edits and not request.may_have_other_edits and request.thinking_on and not request.handling.is_single_turn:
+        yield from _defaults_differ(request)
+
+
+def _edit_without_keep(request: Request, edit: Edit) -> Iterator[Fault]:
+    models = request.models(edit.when)
+    tiers = {tier_of(choice.spelling) for choice in models.known}
+    retentions = {model.thinking_retention for _, model in models.listed} - {None}
+    varies = models.may_be_other or len(tiers) > 1 or len(retentions) > 1
+    if varies and edit.option("keep").is_absent and not edit.misspells("keep"):
+        why = "is not fixed" if models.may_be_other else "varies"
+        place = edit.field.literal
+        yield Fault(
+            edit.span,
+            f"This edit has no `keep`, whose default depends on the model, and the model {why}.",
+            help=f"Say what to keep, such as {sample('keep', 'all', edit.span.source.language)}.",
+            cost=_COST,
+            notes=(Note(request.body.get("model").span, "the model is given here"),),
+            remedy=Remedy(_TITLE, (SetKey(place, "keep", "all"),)) if place else None,
+        )
+
+
+def _defaults_differ(request: Request) -> Iterator[Fault]:
     by_retention = {model.thinking_retention: choice for choice, model in request.models(request.thinking_on).listed}
     if (keeps := by_retention.get("all")) and (drops := by_retention.get("last_turn")):
         yield Fault(
@@ -93,4 +102,15 @@ def check(request: Request) -> Iterator[Fault]:
             help=f"Add a `{Feature.CLEAR_THINKING.type}` edit with an explicit `keep`.",
             cost=_COST,
             notes=(Note(drops.span, "this model keeps the last turn"), Note(keeps.span, "this model keeps all")),
+            remedy=_new_edit(request),
         )
+
+
+def _new_edit(request: Request) -> Remedy | None:
+    """The edit needs thinking and its beta, so it goes only into a list that no other request shares."""
+    config, feature = request.config, Feature.CLEAR_THINKING
+    edits = config.get("edits")
+    is_accepted = edits.is_set.implies(request.thinking_on & request.betas.when_sent(feature.beta))
+    if is_accepted and edits.literal and config.written and config.written.covers(edits.literal):
+        return Remedy(_TITLE, (AddElement(edits.literal, {"type": feature.type, "keep": "all"}, first=True),))
+    return None

@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
+from compactlint_rules._common import model_note, used_here
 
 
 @rule("trigger-above-price-step", Severity.ADVICE)
@@ -65,11 +66,9 @@ def check(request: Request) -> Iterator[Fault]:
                 if (step := model.price_step) and trigger.value > step.tokens:
                     yield Fault(
                         trigger.span or edit.span,
-                        f"Compaction starts at {trigger.value:,} tokens, but `{choice.spelling}` costs more past {step.tokens:,}.",
+                        f"Compaction starts at {trigger.value:,} tokens, "
+                        f"but `{choice.spelling}` costs more past {step.tokens:,}.",
                         help=f"Compact at {step.tokens:,} tokens or fewer.",
                         cost=f"Every request in between costs {step.factor:g} times as much.",
-                        notes=(
-                            Note(edit.option("trigger").get("value").written, "it is the trigger here"),
-                            Note(choice.span, "the model"),
-                        ),
+                        notes=(used_here(edit.option("trigger").get("value"), trigger.span), model_note(choice)),
                     )

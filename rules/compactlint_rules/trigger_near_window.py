@@ -1,12 +1,15 @@
 from collections.abc import Iterator
 
+from compactlint.analysis.guards import Guard
 from compactlint.api.features import Feature
-from compactlint.api.request import Request
+from compactlint.api.request import ModelChoice, Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import Remedy, ReplaceValue
+from compactlint.findings.rule import Fault, rule
+from compactlint_rules._common import model_note, set_number, used_here
 
 _ADVISED_RATIO = 0.6
+_NEVER_COMPACTS = "The window fills before compaction can run."
+_MAY_OVERFLOW = "One large turn can overflow the window."
 
 
 @rule("trigger-near-window", Severity.WARNING)
@@ -43,27 +46,25 @@ def check(request: Request) -> Iterator[Fault]:
     ```
     """
     for edit in request.edits_of(Feature.COMPACT):
+        option = edit.option("trigger").get("value")
         for trigger in edit.counts("trigger"):
-            listed = request.models(trigger.when).listed
-            windows = [(model.context_window, choice) for choice, model in listed if model.context_window]
-            window, choice = min(windows, key=lambda pair: pair[0], default=(request.catalogue.largest_window, None))
+            window, choice = _smallest_window(request, trigger.when)
             if trigger.value <= window * request.max_trigger_ratio:
                 continue
             whose = f"`{choice.spelling}`'s" if choice else "the largest known"
-            written, advised = edit.option("trigger").get("value").written, int(window * _ADVISED_RATIO)
-            is_past, advised = trigger.value >= window, min(advised, int(window * request.max_trigger_ratio))
-            replace = (ReplaceValue(written, advised),) if written and written == trigger.span else ()
+            share, is_past = trigger.value / window, trigger.value >= window
+            advised = int(window * min(_ADVISED_RATIO, request.max_trigger_ratio))
             yield Fault(
                 trigger.span or edit.span,
-                f"The compaction trigger of {trigger.value:,} is {trigger.value / window:.0%} of {whose} window of {window:,}.",
+                f"The compaction trigger of {trigger.value:,} is {share:.0%} of {whose} window of {window:,}.",
                 help=f"Compact at about {advised:,} tokens, which leaves room for a large turn.",
-                cost="The window fills before compaction can run."
-                if is_past
-                else "One large turn can overflow the window.",
-                notes=(
-                    Note(written, "it is the trigger here"),
-                    Note(choice and choice.span, "the model is chosen here"),
-                ),
-                remedy=Remedy(f"Compact at {advised:,} tokens", replace) if replace else None,
+                cost=_NEVER_COMPACTS if is_past else _MAY_OVERFLOW,
+                notes=(used_here(option, trigger.span), model_note(choice)),
+                remedy=set_number(f"Compact at {advised:,} tokens", option, trigger.span, advised),
                 severity=Severity.ERROR if is_past else None,
             )
+
+
+def _smallest_window(request: Request, when: Guard) -> tuple[int, ModelChoice | None]:
+    windows = [(model.context_window, choice) for choice, model in request.models(when).listed if model.context_window]
+    return min(windows, key=lambda pair: pair[0], default=(request.catalogue.largest_window, None))

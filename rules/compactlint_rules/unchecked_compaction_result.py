@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
+from compactlint_rules._common import COMPACTION, compaction_notes
 
 
 @rule("unchecked-compaction-result", Severity.ERROR)
@@ -65,8 +65,5 @@ def check(request: Request) -> Iterator[Fault]:
             "The history is cut here with no check that a summary came back.",
             help=f"First test {test}, and keep the old messages otherwise.",
             cost="One failed summary wipes the conversation.",
-            notes=tuple(
-                Note(edit.span, "the summary is asked for here")
-                for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND)
-            ),
+            notes=compaction_notes(*request.edits_of(*COMPACTION)),
         )

@@ -60,7 +60,9 @@ def check(request: Request) -> Iterator[Fault]:
             turn(messages)
     ```
     """
-    for edit in request.edits_of(Feature.COMPACT) if request.handling.ignores_pause and not request.is_runner else ():
+    if request.is_runner or not request.handling.ignores_pause:
+        return
+    for edit in request.edits_of(Feature.COMPACT):
         pause = edit.option("pause_after_compaction")
         if pause.equals(True):
             yield Fault(

@@ -4,6 +4,9 @@ from compactlint.api.features import Feature, nearest
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
+from compactlint_rules._common import listed, used_here
+
+_MOST_SHOWN = 8
 
 
 @rule("unknown-excluded-tool", Severity.WARNING)
@@ -67,23 +70,25 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
-    tools = request.tools
-    for edit in request.edits_of(Feature.CLEAR_TOOL_USES) if tools.is_complete and tools.names else ():
+    tools = request.tools.names
+    if not request.tools.is_complete or not tools:
+        return
+    for edit in request.edits_of(Feature.CLEAR_TOOL_USES):
         excluded = edit.option("exclude_tools")
-        for name in (name for element in excluded.elements() for name in element.constants()):
-            if isinstance(name.value, str) and name.value not in tools.names:
-                meant = nearest(name.value, tools.names)
+        names = [name for element in excluded.elements() for name in element.constants()]
+        for name in names:
+            if isinstance(name.value, str) and name.value not in tools:
                 yield Fault(
                     name.span or edit.span,
                     f"`{request.spelling.key('exclude_tools')}` names `{name.value}`, which is not one of the tools.",
-                    help=f"Did you mean `{meant}`?" if meant else f"The tools are {_listed(tools.names)}.",
+                    help=_advice(name.value, tools),
                     cost="The results that it was meant to protect are cleared.",
-                    notes=(
-                        Note(excluded.span, "it is excluded here"),
-                        Note(request.body.get("tools").span, "the tools"),
-                    ),
+                    notes=(used_here(excluded, name.span), Note(request.body.get("tools").span, "the tools")),
                 )
 
 
-def _listed(names: frozenset[str]) -> str:
-    return ", ".join(f"`{name}`" for name in sorted(names)[:8]) + (" and others" if len(names) > 8 else "")
+def _advice(name: str, tools: frozenset[str]) -> str:
+    if meant := nearest(name, tools):
+        return f"Did you mean `{meant}`?"
+    more = " and others" if len(tools) > _MOST_SHOWN else ""
+    return f"The tools are {listed(sorted(tools)[:_MOST_SHOWN], ', ')}{more}."

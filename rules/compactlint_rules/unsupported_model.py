@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.findings.rule import Fault, rule
+from compactlint_rules._common import COMPACTION, REJECTED, compaction_notes, listed, used_here
 
 
 @rule("unsupported-model", Severity.ERROR, acceptance=True)
@@ -55,7 +56,7 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
-    for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND):
+    for edit in request.edits_of(*COMPACTION):
         is_threshold = edit.feature is Feature.COMPACT
         unable = [
             choice
@@ -63,14 +64,11 @@ def check(request: Request) -> Iterator[Fault]:
             if (model.threshold_compaction if is_threshold else model.on_demand_compaction) is False
         ]
         if unable and edit.feature:
-            names = " and ".join(dict.fromkeys(f"`{choice.spelling}`" for choice in unable))
+            names = listed(choice.spelling for choice in unable)
             yield Fault(
                 unable[0].span or edit.span,
                 f"{edit.feature.label.capitalize()} is not supported by {names}.",
                 help="Use a model of the 4.6 generation or later, or compact only on those.",
-                cost="The API rejects the request.",
-                notes=(
-                    Note(edit.span, "compaction is turned on here"),
-                    Note(request.body.get("model").span, "the model is sent here"),
-                ),
+                cost=REJECTED,
+                notes=(*compaction_notes(edit), used_here(request.body.get("model"), unable[0].span)),
             )

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.findings.finding import Confidence, Severity
 from compactlint.findings.rule import Fault, Note, rule
+from compactlint_rules._common import COMPACTION, compaction_notes
 
 
 @rule("usage-ignores-iterations", Severity.WARNING)
@@ -73,10 +73,7 @@ def check(request: Request) -> Iterator[Fault]:
         notes=(
             *(Note(read, "another top-level count") for read in others[:3]),
             Note(uncounted.use, "they are taken for the call's usage here"),
-            *(
-                Note(edit.span, "compaction is turned on here")
-                for edit in request.edits_of(Feature.COMPACT, Feature.ON_DEMAND)
-            ),
+            *compaction_notes(*request.edits_of(*COMPACTION)),
         ),
         confidence=Confidence.HIGH if uncounted.is_traced else Confidence.MEDIUM,
     )

@@ -99,7 +99,9 @@ def test_additions_to_one_container_share_its_commas():
     ("yaml", "«old»: 1\n", "new: 1\n"),
     ("toml", "«old» = 1\n", "new = 1\n"),
     ("toml", "[a.«old»]\nb = 1\n", "[a.new]\nb = 1\n"),
-    ("toml", "«old».a = 1\nold.b = 2\n", None),
+    ("toml", "«old».a = 1\nold.b = 2\n", "new.a = 1\nnew.b = 2\n"),
+    ("toml", "[t.«old»]\na = 1\n[t.old.old]\nb = 2\n", "[t.new]\na = 1\n[t.new.old]\nb = 2\n"),
+    ("toml", "[[«old»]]\na = 1\n[[old]]\na = 2\n", None),
 )
 def test_renaming_a_key(suffix, before, after):
     assert fixed(suffix, before, lambda span: RenameKey(span, "new")) == after

@@ -45,7 +45,12 @@ def fix_and_verify(checkout, files, *options):
     again = checkout.report(*FIX, *options)
     assert {name: checkout.read(name) for name in files} == fixed
     assert (again["findings"], again["summary"]["fixed"]) == (report["findings"], [])
-    assert tally(again["findings"]) - tally(finding for finding in before if not finding["fix"]) == {}, fixed
+    new = tally(again["findings"]) - tally(finding for finding in before if not finding["fix"])
+    if any(finding["rule"] == "ignored-option" for finding in before):
+        # That rule stands in for every fault inside the option, and those show once the option is read.
+        assert "ignored-option" not in {rule for _, rule in new}, fixed
+    else:
+        assert new == {}, fixed
     return before, again["findings"]
 
 
@@ -106,3 +111,62 @@ def test_every_fault_is_fixed_in_every_layout(suffix, checkout, body, random):
     assert result.startswith("\ufeff") == bool(mark)
     assert result.count("note") == text.count("note")
     assert "\n" not in text or result.count("\n") == result.count(line_end)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("clients/non-beta-method-py", 'edits.insert(0, {"type": "clear_thinking_20251015"'),
+        ("core/clear-at-least-env-default-zero-ts", "?? 20_000)"),
+        ("core/final-text-spread-into-history-ts", "content: (await stream.finalMessage()).content }"),
+        ("core/text-stream-collected-into-history-py", "(await stream.get_final_message()).content"),
+        ("core/no-thinking-edit-models-differ-in-retention-py", '{"type": "clear_thinking_20251015", "keep": "all"},'),
+        ("flow/json-import-supplies-model-and-trigger-ts", '"summariseAfter": 50000'),
+        ("flow/on-demand-under-the-threshold-beta-py", 'betas=["compact-2026-09-04"],'),
+        ("flow/trigger-from-a-settings-class-py", "Field(default=600_000,"),
+        ("frameworks/litellm-router-deployment-compacts", "turns.append(reply.choices[0].message.model_dump())"),
+    ],
+)
+def test_what_a_fix_writes(name, code, checkout):
+    fix_and_verify(checkout, CASES[name].files)
+    assert code in "".join(map(checkout.read, CASES[name].files))
+
+
+AI_SDK_CHAT = """import { anthropic } from "@ai-sdk/anthropic";
+import { CALL } from "ai";
+
+export async function chat(messages) {
+  const result = await CALL({
+    model: anthropic("claude-sonnet-5"),
+    messages,
+    providerOptions: { anthropic: { contextManagement: { edits: [{ type: "compact_20260112" }] } } },
+  });
+  messages.push({ role: "assistant", content: await result.text });
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("version", "call", "code"),
+    [
+        ("6.0.0", "generateText", "messages.push(...result.response.messages);"),
+        ("7.0.0", "generateText", "messages.push(...result.responseMessages);"),
+        ("6.0.0", "streamText", "messages.push(...(await result.response).messages);"),
+    ],
+)
+def test_the_ai_sdk_gets_its_own_turns_back(version, call, code, checkout):
+    manifest = json.dumps({"dependencies": {"ai": version}})
+    fix_and_verify(checkout, {"package.json": manifest, "chat.ts": AI_SDK_CHAT.replace("CALL", call)})
+    assert code in checkout.read("chat.ts")
+
+
+def test_langchain_gets_the_whole_content(checkout):
+    code = CASES["clients/langchain-py-text-accessor-in-history"].files["study_buddy.py"]
+    code = code.replace("feedback = model.invoke(history).text", "reply = model.invoke(history)")
+    fix_and_verify(checkout, {"chat.py": code.replace("feedback", "reply.text")})
+    assert "AIMessage(content=reply.content)" in checkout.read("chat.py")
+
+
+def test_a_header_that_hides_the_betas_is_not_changed_safely(checkout):
+    checkout.write(CASES["core/extra-headers-overwrite-betas-py"].files)
+    assert checkout.report("--fix")["summary"]["fixed"] == []

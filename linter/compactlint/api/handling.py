@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from compactlint.analysis.guards import Guard
 from compactlint.api.features import Feature
+from compactlint.fixes.intents import Role, Step
 from compactlint.syntax.source import Span
 
 
@@ -21,7 +22,9 @@ class WholeContent(NamedTuple):
 
     target: Span
     reply: Span  # the variable that holds the reply
-    subscript: bool
+    steps: tuple[Step, ...]  # from there to what should be written
+    role: Role
+    label: str  # how a message names it
 
 
 class Loss(NamedTuple):

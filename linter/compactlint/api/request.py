@@ -10,7 +10,7 @@ from compactlint.analysis.marks import Kind
 from compactlint.analysis.values import Value
 from compactlint.api.betas import Betas
 from compactlint.api.features import Feature, feature_of, nearest
-from compactlint.api.fields import Field, Number
+from compactlint.api.fields import Constant, Field, Number
 from compactlint.api.handling import Handling
 from compactlint.api.models import Catalogue, Model
 from compactlint.api.spelling import WIRE, Spelling
@@ -138,6 +138,14 @@ class Request:
     @property
     def may_have_other_edits(self) -> bool:
         return any(edit.feature is None for edit in self.edits)
+
+    @property
+    def idle_betas(self) -> list[Constant]:
+        """Each mention of the threshold beta, if it is certain that no edit here or nearby needs it."""
+        if not self.is_sent or self.uses(Feature.COMPACT) or self.may_have_other_edits or self.ignored:
+            return []
+        written = [beta for beta in self.betas.sent if beta.value == Feature.COMPACT.beta and beta.span]
+        return written if written and not self.compacts_nearby() else []
 
     def models(self, when: Guard | None = None) -> Models:
         """The models that are sent under a condition, such as an edit's."""

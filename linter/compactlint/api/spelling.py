@@ -1,6 +1,7 @@
 """How a client spells the API's keys, so that messages and fixes speak as the user writes."""
 
 import json
+import re
 from dataclasses import dataclass, field
 
 from compactlint.syntax.source import Language
@@ -12,6 +13,12 @@ class Spelling:
     is_camel: bool = False
     whole_reply: str = "`response.content`"  # what to put back into the history
     passes: str = "`usage.iterations`"
+
+    @property
+    def path_to_turns(self) -> list[str]:
+        """The attributes of a result that hold its turns, if `whole_reply` names them for certain."""
+        match = re.fullmatch(r"`result\.([\w.]+)`", self.whole_reply)
+        return match[1].split(".") if match else []
 
     def key(self, wire_key: str) -> str:
         return self.renamed.get(wire_key) or (camel_case(wire_key) if self.is_camel else wire_key)

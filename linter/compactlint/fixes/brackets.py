@@ -16,6 +16,7 @@ from compactlint.syntax.source import Span
 NewItem: TypeAlias = Callable[[str, bool], str]
 
 _STRING = r""""(?:\\.|[^"\\])*"|'[^']*'"""
+_END_OF_HOLDER = re.compile(r"(?: (?:as|satisfies) [\w.]+)?[)\]]")  # a mapping may hug its call or list
 
 
 @dataclass(slots=True)
@@ -160,6 +161,8 @@ class Brackets:
     def _can_unfold(self) -> bool:
         """Whether a formatter would break this very list: it ends its line, and holds no comment or line break."""
         lines, after = self._lines, self._close + 1
+        if isinstance(self._container, ir.Mapping) and (holder := _END_OF_HOLDER.match(self._text, after)):
+            after = holder.end()
         ends_line = lines.is_last(after + self._text.startswith((",", ";"), after))
         return ends_line and not lines.are_apart(self._open, self._close) and not self._has_comments()
 

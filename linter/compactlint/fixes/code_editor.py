@@ -1,18 +1,23 @@
 """What Python and JavaScript add to bracketed literals: keywords, shorthand, concatenation and attributes."""
 
 import keyword
+import re
 
 from compactlint.fixes.editor import Editor
 from compactlint.fixes.intents import Data
 from compactlint.fixes.place import Place, members
+from compactlint.fixes.prose import known_text, lead_in
 from compactlint.fixes.splices import Splice, UncertainError
+from compactlint.fixes.strings import quoted
 from compactlint.syntax import ir
+
+_PLAIN_STRING = re.compile(r""""[^"\\]*"|'[^'\\]*'""")
 
 
 class CodeEditor(Editor):
     def append_text(self, sentence: str) -> list[Splice]:
-        if isinstance(self.node, ir.Binary) and self.node.operator == "+":
-            return self.at(self.place.inner(self.node.right)).append_text(sentence)
+        if path := _path_to_ending(self.node):
+            return self.at(self.place.inner(*path)).append_text(sentence)
         return super().append_text(sentence)
 
     def read_attribute(self, owner: Place, name: str, *, subscript: bool) -> list[Splice]:
@@ -39,6 +44,22 @@ class CodeEditor(Editor):
 
 
 class PythonEditor(CodeEditor):
+    def append_text(self, sentence: str) -> list[Splice]:
+        """A string that would outgrow its line gets a second piece, in parentheses."""
+        lines, (_, start, end) = self.lines, self.node.span
+        is_plain = _PLAIN_STRING.fullmatch(self.node.span.text) and isinstance(self.place.parent, ir.Pair | ir.Assign)
+        fits = lines.end(end) - lines.start(start) + len(sentence) < self.style.width
+        if self.text[start - 1 : start] + self.text[end : end + 1] == "()":
+            start, end = start - 1, end + 1
+        ends_line = lines.is_last(end + self.text.startswith(",", end))
+        if fits or not is_plain or not ends_line or lines.is_first(start):
+            return super().append_text(sentence)
+        old, quote = known_text(self.node).rstrip(), self.node.span.text[0]
+        pieces = (quoted(piece, quote, lines.source) for piece in (old + lead_in(old, sentence), sentence))
+        new_line = self.style.newline + lines.indent(start)
+        rows = "".join(new_line + self.style.indent + piece for piece in pieces)
+        return [Splice(start, end, f"({rows}{new_line})")]
+
     def add_entries(self, entries: dict[str, Data]) -> list[Splice]:
         if not isinstance(self.node, ir.Call):
             return super().add_entries(entries)
@@ -75,6 +96,20 @@ class ScriptEditor(CodeEditor):
     def renamed(self, pair: ir.Pair, name: str) -> str:
         key = super().renamed(pair, name)
         return key + self.style.colon + pair.value.span.text if _is_shorthand(pair) else key
+
+
+def _path_to_ending(text: ir.Node) -> tuple[ir.Node, ...]:
+    """The way to the operand that ends a computed text."""
+    match text:
+        case ir.Binary(operator="+", right=ending):
+            return (ending,)
+        case ir.Call(callee=ir.Attribute(name="strip" | "trim") as method, arguments=()):
+            return method, method.owner
+        case ir.Call(callee=ir.Attribute(owner=ir.Sequence(), name="join") as method):
+            return method, method.owner
+        case ir.Call(callee=ir.Attribute(name="join" | "dedent") | ir.Name(name="dedent"), arguments=(ending,)):
+            return (ending,)
+    return ()
 
 
 def _is_shorthand(pair: ir.Pair) -> bool:

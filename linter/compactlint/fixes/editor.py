@@ -1,5 +1,7 @@
 """Carries out intents on bracketed literals. That is all of JSON; the other syntaxes add to it."""
 
+import re
+
 from compactlint.fixes.brackets import Brackets, NewItem
 from compactlint.fixes.intents import Data
 from compactlint.fixes.lines import Lines
@@ -60,6 +62,12 @@ class Editor:
         holder = self.place.parent if isinstance(self.place.parent, ir.Pair) else self.node
         has_room = self.lines.is_first(holder.span.start)
         return self.replace_text(self.writer.value(data, self.lines.indent(start), has_room=has_room))
+
+    def replace_name(self, old: str, new: str) -> list[Splice]:
+        name = re.compile(rf"(?<![^\s,]){re.escape(old)}(?![^\s,])")
+        if not isinstance(self.node, ir.Constant) or not name.search(str(self.node.value)):
+            raise UncertainError
+        return self.replace(name.sub(lambda _: new, str(self.node.value)))
 
     def replace_text(self, code: str) -> list[Splice]:
         return [Splice(self.node.span.start, self.node.span.end, code)]

@@ -1,7 +1,8 @@
 """What a rule wants changed, said without any syntax. Keys are already in the user's spelling."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
 
 from compactlint.syntax.source import Span
 
@@ -31,6 +32,24 @@ class ReplaceValue:
 
 
 @dataclass(frozen=True, slots=True)
+class ReplaceName:
+    """Replace one name in a string literal, which may list several."""
+
+    string: Span
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetNumber:
+    """Change the number that an option takes. One written elsewhere changes only if nothing else reads it."""
+
+    number: Span
+    option: Span  # the expression in the option's place
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
 class AddElement:
     sequence: Span
     value: Data
@@ -40,6 +59,13 @@ class AddElement:
 @dataclass(frozen=True, slots=True)
 class MoveFirst:
     """Move an element to the front of the list literal that holds it."""
+
+    element: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Prepend:
+    """Make the call that appends an element put it first instead."""
 
     element: Span
 
@@ -62,7 +88,43 @@ class ReadAttribute:
     subscript: bool = False
 
 
-Intent: TypeAlias = SetKey | RenameKey | ReplaceValue | AddElement | MoveFirst | AppendText | ReadAttribute
+class Role(Enum):
+    """How new code stands in for its target."""
+
+    VALUE = auto()
+    ELEMENTS = auto()  # it is a list, spread where the target was one element
+    CONTENT = auto()  # the target is a call that makes a message, and only its content is replaced
+
+
+class Step(NamedTuple):
+    """One access on the way from a variable to a part of its value."""
+
+    name: str | int
+    is_key: bool = False  # Python needs a subscript
+    is_call: bool = False
+    waits: bool = False  # in asynchronous code, the result has to be awaited
+
+
+@dataclass(frozen=True, slots=True)
+class ReadVariable:
+    """Replace an expression with a part of a variable. A variable that only the expression used is removed."""
+
+    target: Span
+    variable: Span  # where it is assigned
+    steps: tuple[Step, ...]
+    role: Role = Role.VALUE
+
+
+@dataclass(frozen=True, slots=True)
+class JoinText:
+    """Replace a read of the first block's text with the text of all text blocks."""
+
+    read: Span
+
+
+_ValueIntent: TypeAlias = SetKey | RenameKey | ReplaceValue | ReplaceName | SetNumber | AppendText
+_ListIntent: TypeAlias = AddElement | MoveFirst | Prepend
+Intent: TypeAlias = _ValueIntent | _ListIntent | ReadAttribute | ReadVariable | JoinText
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,13 @@
 """Finds the node that an intent points at, and the nodes around it."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from types import UnionType
 
 from compactlint.fixes.splices import UncertainError
 from compactlint.syntax import ir
-from compactlint.syntax.source import Language, Span
+from compactlint.syntax.source import Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,16 @@ class Place:
     def inner(self, *nodes: ir.Node) -> "Place":
         return Place(self.module, (*self.path, *nodes))
 
+    @property
+    def function(self) -> ir.Function | None:
+        """The innermost one around the node."""
+        return next((node for node in reversed(self.path) if isinstance(node, ir.Function)), None)
+
+    @property
+    def scope(self) -> Span:
+        source = self.module.source
+        return self.function.span if self.function else Span(source, 0, len(source.text))
+
     def neighbours(self) -> Iterator[ir.Node]:
         """The nodes around, nearest first. No function or class is loaded for it."""
         seen: set[ir.Node] = set()
@@ -45,10 +55,19 @@ class Place:
                     queue.extend(ir.children(node))
 
 
+def place_of(module: ir.Module, span: Span) -> Place:
+    """The innermost node around a span. A Python parameter's own span leaves out its default."""
+    path = ir.path_to(module.body, span)
+    parameters = path[-1].parts.parameters if path and isinstance(path[-1], ir.Function) else ()
+    for parameter in parameters:
+        if parameter.default and parameter.default.span.covers(span):
+            path += [parameter, *ir.path_to((parameter.default,), span)]
+    return Place(module, tuple(path))
+
+
 def locate(module: ir.Module, span: Span, kind: type[ir.Node] | UnionType = ir.Node) -> Place:
     """The innermost node of a kind that has exactly this span."""
-    is_scattered = module.source.language is Language.TOML
-    path = _search(module.body, span) if is_scattered else ir.path_to(module.body, span)
+    path = list(place_of(module, span).path)
     while path and not (path[-1].span == span and isinstance(path[-1], kind)):
         path.pop()
     if not path or any(damage.span.start < span.end and span.start < damage.span.end for damage in module.damage):
@@ -56,12 +75,10 @@ def locate(module: ir.Module, span: Span, kind: type[ir.Node] | UnionType = ir.N
     return Place(module, tuple(path))
 
 
-def _search(nodes: Iterable[ir.Node], span: Span) -> list[ir.Node]:
-    """As `path_to`, for TOML, where a sub-table lies outside the span of its parent."""
-    for node in nodes:
-        if (below := _search(ir.children(node), span)) or node.span == span:
-            return [node, *below]
-    return []
+def walk(node: ir.Node) -> Iterator[ir.Node]:
+    yield node
+    for child in ir.children(node):
+        yield from walk(child)
 
 
 def members(container: ir.Node) -> tuple[ir.Node, ...]:

@@ -11,7 +11,9 @@ from compactlint.fixes import intents
 from compactlint.fixes.code_editor import PythonEditor, ScriptEditor
 from compactlint.fixes.editor import Editor
 from compactlint.fixes.intents import Data, Remedy
-from compactlint.fixes.place import Place, locate, members
+from compactlint.fixes.place import Place, locate, members, walk
+from compactlint.fixes.rewrites import join_text, prepend, read_variable
+from compactlint.fixes.sharing import serves_only
 from compactlint.fixes.splices import Splice, UncertainError
 from compactlint.fixes.toml_editor import TomlEditor
 from compactlint.fixes.yaml_editor import YamlEditor
@@ -19,6 +21,7 @@ from compactlint.syntax import ir
 from compactlint.syntax.source import Language, Source, Span
 
 ModuleOf: TypeAlias = Callable[[str], ir.Module | None]
+Holding: TypeAlias = Callable[[str, Source], list[str]]  # the files near a source that hold a word
 
 # A log records what was sent, so JSON Lines has no editor.
 _EDITORS: dict[Language, type[Editor]] = {
@@ -30,12 +33,17 @@ _EDITORS: dict[Language, type[Editor]] = {
 }
 
 
-def plan(remedy: Remedy, module_of: ModuleOf) -> Fix | None:
+def plan(remedy: Remedy, module_of: ModuleOf, holding: Holding = lambda _word, _near: []) -> Fix | None:
     """None when the place for any of the intents is not certain."""
+    planner = _Planner(module_of, holding)
     by_source: dict[Source, set[Splice]] = defaultdict(set)
     try:
-        for span, splices in _Planner(module_of).splices(remedy):
+        for span, splices in planner.splices(remedy):
             by_source[span.source].update(splices)
+        for read in (intent.read for intent in remedy.intents if isinstance(intent, intents.JoinText)):
+            is_gone = any(splice.start <= read.start and read.end <= splice.end for splice in by_source[read.source])
+            if not is_gone:
+                by_source[read.source].update(join_text(planner.editor_at(read)))
     except UncertainError:
         return None
     edits = []
@@ -48,8 +56,12 @@ def plan(remedy: Remedy, module_of: ModuleOf) -> Fix | None:
 
 
 class _Planner:
-    def __init__(self, module_of: ModuleOf) -> None:
+    def __init__(self, module_of: ModuleOf, holding: Holding) -> None:
         self._module_of = module_of
+        self._holding = holding
+
+    def editor_at(self, value: Span) -> Editor:
+        return _editor(self._value_at(value))
 
     def splices(self, remedy: Remedy) -> Iterator[tuple[Span, list[Splice]]]:
         # Additions to one container are made together, since they share its commas.
@@ -65,13 +77,21 @@ class _Planner:
                 case intents.RenameKey(key, name):
                     yield key, self._rename_key(key, name)
                 case intents.ReplaceValue(target, value):
-                    yield target, _editor(self._value_at(target)).replace(value)
+                    yield target, self.editor_at(target).replace(value)
+                case intents.ReplaceName(string, old, new):
+                    yield string, self.editor_at(string).replace_name(old, new)
+                case intents.SetNumber(number, option, value):
+                    yield number, self._set_number(number, option, value)
+                case intents.Prepend(element):
+                    yield element, prepend(self._locate(element))
+                case intents.ReadVariable(target, variable, steps, role):
+                    yield target, read_variable(self.editor_at(target), self._locate(variable), steps, role)
                 case intents.MoveFirst(element):
                     yield element, self._move_first(element)
                 case intents.AppendText(string, text):
-                    yield string, _editor(self._value_at(string)).append_text(text.strip())
+                    yield string, self.editor_at(string).append_text(text.strip())
                 case intents.ReadAttribute(target, owner, name, subscript):
-                    editor = _editor(self._value_at(target))
+                    editor = self.editor_at(target)
                     yield target, editor.read_attribute(self._value_at(owner), name, subscript=subscript)
         for container, keys in entries.items():
             yield container, _editor(self._locate(container, ir.Mapping | ir.Call)).set_keys(keys)
@@ -94,6 +114,17 @@ class _Planner:
                 raise UncertainError
             return place.outer.inner(pair.value)  # `{ a }`
         return place
+
+    def _set_number(self, number: Span, option: Span, value: int) -> list[Splice]:
+        def modules_naming(name: str) -> list[ir.Module]:
+            paths = {number.source.path, option.source.path, *self._holding(name, option.source)}
+            return [module for path in sorted(paths) if (module := self._module_of(path))]
+
+        place = self._value_at(number)
+        is_literal = all(isinstance(node, ir.Constant | ir.Binary) for node in walk(place.node))
+        if not is_literal or not (option.covers(number) or serves_only(place, option, modules_naming)):
+            raise UncertainError
+        return _editor(place).replace(value)
 
     def _rename_key(self, key: Span, name: str) -> list[Splice]:
         place = self._locate(key).outer

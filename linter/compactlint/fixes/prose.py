@@ -21,6 +21,8 @@ def lead_in(before: str, sentence: str) -> str:
         return ""
     if "\n" in before:
         return "\n"
+    if before.endswith("。"):
+        return ""
     return ". " if before[-1].isascii() and before[-1].isalnum() and sentence[:1].isupper() else " "
 
 

@@ -1,6 +1,7 @@
 """What TOML adds to bracketed literals: tables under a header, arrays of them, and dotted keys."""
 
 import re
+from collections.abc import Iterator
 
 from compactlint.fixes.editor import Editor
 from compactlint.fixes.intents import Data
@@ -8,8 +9,10 @@ from compactlint.fixes.place import members
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.syntax import ir
 
-_DOTTED_PREFIX = re.compile(r"""[ \t]*(?:(?:[\w-]+|"[^"]*"|'[^']*')[ \t]*\.[ \t]*)*""")
-_EQUALS = re.compile(r"[ \t]*=")
+_KEY = re.compile(r"""[\w-]+|"[^"]*"|'[^']*'""")
+_DOTTED = rf"(?:(?:{_KEY.pattern})[ \t]*\.[ \t]*)*"
+_DOTTED_PREFIX = re.compile(rf"[ \t]*{_DOTTED}")
+_DOTTED_ENDING = re.compile(rf"{_DOTTED}\Z")
 _ARRAY_HEADER = re.compile(r"[ \t]*\[\[[^\r\n]*?\]\]")
 
 
@@ -79,9 +82,23 @@ class TomlEditor(Editor):
             raise UncertainError
         return super().replace(data)
 
-    def renamed(self, pair: ir.Pair, name: str) -> str:
-        key = pair.key.span
-        written = self.text[key.start : _last_offset(pair.value)]
-        if not _EQUALS.match(self.text, key.end) and written.count(key.text) > 1:
-            raise UncertainError  # further headers or dotted keys repeat it
-        return super().renamed(pair, name)
+    def rename_key(self, name: str) -> list[Splice]:
+        """Further headers and dotted keys repeat the key, and are renamed with it."""
+        [first] = super().rename_key(name)
+        repeats = self._repeats(self.node, depth=0)
+        return [first, *(Splice(start, end, first.content) for start, end in repeats)]
+
+    def _repeats(self, node: ir.Node, depth: int) -> Iterator[tuple[int, int]]:
+        """Where a key stands in the dotted names of the keys that lie `depth` levels or more below it."""
+        if isinstance(node, ir.Pair):
+            start = node.key.span.start
+            prefix = _DOTTED_ENDING.search(self.text, self.lines.start(start), start)
+            steps = list(_KEY.finditer(self.text, *prefix.span())) if prefix else []
+            if 0 < depth <= len(steps):
+                yield steps[-depth].span()
+            yield from self._repeats(node.value, depth + 1)
+        elif not _is_inline(node):
+            if isinstance(node, ir.Sequence) and len(node.items) > 1:
+                raise UncertainError  # only the first header of an array has a node
+            for child in ir.children(node):
+                yield from self._repeats(child, depth)

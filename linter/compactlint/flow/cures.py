@@ -3,7 +3,7 @@
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import ABSENT, Record
 from compactlint.api.handling import WholeContent
-from compactlint.fixes.intents import Step
+from compactlint.fixes.intents import Role, Step
 from compactlint.flow.blocks import entry, keeps
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History, Write
@@ -15,16 +15,18 @@ _LITELLM_TURN = (Step("choices"), Step(0), Step("message"), Step("model_dump", i
 def cure(history: History, write: Write) -> WholeContent | None:
     """Name the reply's whole content, if a variable of the same function holds the reply."""
     exchange, turn = history.exchange, write.turn
-    content, role = turn.entries.get("content"), turn.entries.get("role")
-    if content is None or (target := content.value_span) is None or exchange.is_on_demand:
+    content, speaker = turn.entries.get("content"), turn.entries.get("role")
+    is_made_by_call = isinstance(turn, Record) and turn.class_name == "AIMessage"
+    target = turn.span if is_made_by_call else content.value_span if content else None
+    if target is None or exchange.is_on_demand:
         return None
-    is_converted = role is not None and role.value_span not in (None, role.value.span)
+    is_converted = speaker is not None and speaker.value_span not in (None, speaker.value.span)
     if is_converted or exchange.request.body.get("stream").equals(True):
         return None  # the code makes every turn, or no variable holds more than a piece of the reply
-    for bound in reversed(list(history.events(Action.BIND))):
-        if _is_visible(bound, write, target):
-            if whole := _content_in(exchange, bound, target) or _turn_in(exchange, bound, write):
-                return whole
+    variables = [bound for bound in history.events(Action.BIND) if _is_visible(bound, write, target)]
+    for bound in reversed(variables):
+        if whole := _content_in(exchange, bound, target) or _turn_in(exchange, bound, write):
+            return whole._replace(role=Role.CONTENT) if is_made_by_call else whole
     return None
 
 
@@ -43,12 +45,12 @@ def _content_in(exchange: Exchange, bound: Event, target: Span) -> WholeContent 
     if reply.class_name == "MessageStream":
         method = "get_final_message" if target.source.language.is_python else "finalMessage"
         steps = (Step(method, is_call=True, waits=True), Step("content"))
-        return WholeContent(target, bound.span, steps, False, f"the `content` of `{bound.name}.{method}()`")
+        return WholeContent(target, bound.span, steps, Role.VALUE, f"the `content` of `{bound.name}.{method}()`")
     if not keeps(exchange, entry(reply, "content")):
         return None
     is_key = not reply.class_name and target.source.language.is_python
     label = f'`{bound.name}["content"]`' if is_key else f"`{bound.name}.content`"
-    return WholeContent(target, bound.span, (Step("content", is_key),), False, label)
+    return WholeContent(target, bound.span, (Step("content", is_key),), Role.VALUE, label)
 
 
 def _turn_in(exchange: Exchange, bound: Event, write: Write) -> WholeContent | None:
@@ -58,10 +60,10 @@ def _turn_in(exchange: Exchange, bound: Event, write: Write) -> WholeContent | N
         return None
     if isinstance(reply, Record) and reply.class_name == "ModelResponse":
         label = f"`{bound.name}.choices[0].message.model_dump()`"
-        return WholeContent(turn.span, bound.span, _LITELLM_TURN, False, label)
+        return WholeContent(turn.span, bound.span, _LITELLM_TURN, Role.VALUE, label)
     path = request.spelling.path_to_turns
     if not path or entry(reply, "textStream") is ABSENT:
         return None
     is_streamed = "stream" in request.span.text.rpartition(".")[2]
     steps = (Step(path[0], waits=is_streamed), *map(Step, path[1:]))
-    return WholeContent(turn.span, bound.span, steps, True, f"`{bound.name}.{'.'.join(path)}`")
+    return WholeContent(turn.span, bound.span, steps, Role.ELEMENTS, f"`{bound.name}.{'.'.join(path)}`")

@@ -1,0 +1,44 @@
+"""The questions and the wording that several rules share."""
+
+from collections.abc import Iterable, Iterator
+
+from compactlint.api.features import Feature
+from compactlint.api.fields import Constant, Field
+from compactlint.api.request import Edit, ModelChoice, Request
+from compactlint.findings.rule import Note
+from compactlint.fixes.intents import Remedy, SetNumber
+from compactlint.syntax.source import Span
+
+COMPACTION = (Feature.COMPACT, Feature.ON_DEMAND)
+REJECTED = "The API rejects the request."
+TOOL_CALL_COST = "The summariser may call a tool instead of summarising, and that pass is still billed."
+
+
+def listed(names: Iterable[object], separator: str = " and ") -> str:
+    return separator.join(f"`{name}`" for name in dict.fromkeys(names))
+
+
+def compaction_notes(*edits: Edit) -> tuple[Note, ...]:
+    return tuple(Note(edit.span, "compaction is turned on here") for edit in edits)
+
+
+def used_here(option: Field, value: Span | None) -> Note:
+    """Points at an option whose value is written somewhere else."""
+    is_in_place = option.written and value and option.written.covers(value)
+    return Note(None if is_in_place else option.written, "it is used here")
+
+
+def set_number(title: str, option: Field, number: Span | None, value: int) -> Remedy | None:
+    return Remedy(title, (SetNumber(number, option.written, value),)) if number and option.written else None
+
+
+def custom_instructions(request: Request) -> Iterator[tuple[Edit, Constant]]:
+    """Each text that is wholly known and not blank, with its edit."""
+    for edit in request.edits_of(*COMPACTION):
+        for text in edit.option("instructions").constants():
+            if isinstance(text.value, str) and text.value.strip():
+                yield edit, text
+
+
+def model_note(choice: ModelChoice | None) -> Note:
+    return Note(choice.span if choice else None, "the model is chosen here")
