@@ -4,8 +4,11 @@ STEPS = 200_000  # nodes evaluated from one entry point, and a share of the work
 HELPER_STEPS = 1_500  # in one call that was handed nothing of interest
 WANTED_STEPS = 6_000  # in one call whose result a request needs
 HANDLER_STEPS = 20_000  # in one call that was handed a config or a reply
-CLIMB_STEPS = 40_000  # an entry point that took more is not run again from its callers
-SEED_STEPS = 600_000  # nodes evaluated for one file that mentions a feature
+RERUN_STEPS = 40_000  # spent on earlier passes over an entry point, after which one more is the last
+ROUND_STEPS = 20_000  # spent in a run, after which no second turn of the conversation is played
+ENTRY_STEPS = 1_500  # charged for each entry point, for finding and parsing it
+SEED_STEPS = 200_000  # for one file that mentions a feature, after which its configs' users are not followed
+CALLER_STEPS = 100_000  # likewise, for the callers of a request that has been found
 GUARD_NODES = 56  # decision nodes in one condition
 LANDMARKS = 6  # tests that outlast the simplifying of a condition
 TEST_NODES = 24  # decision nodes in the condition of one `if`
@@ -26,7 +29,7 @@ SHORT_FUNCTION = 500  # characters
 PASSES = 6  # reruns of an entry point, each following the calls that the last one turned out to need
 CALLER_LEVELS = 4  # from a request up to its callers
 HOPS = 8  # from a mention through the names that carry it
-ENTRY_POINTS = 60  # for one file that mentions a feature, beyond those in the file itself
+SIBLINGS = 8  # other functions that are run on a shared history
 CANDIDATE_FILES = 24  # searched for the users of one name
 
 

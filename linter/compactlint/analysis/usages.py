@@ -95,9 +95,9 @@ def _importers(program: Program, module: ir.Module, name: str | None) -> Iterato
                 yield other
 
 
-def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: str) -> Iterator[tuple[Site, bool]]:
-    """The sites that use an attribute or a method of a class, each with whether its file imports the class's."""
-    yield from ((site, True) for site in sites_naming(module, name, as_member=True))
+def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: str) -> Iterator[Site]:
+    """The sites that use an attribute or a method of a class."""
+    yield from sites_naming(module, name, as_member=True)
     source = module.source
     naming = {path for word in (owner.name, *stems(source.path)) for path in program.holding(word, source)}
     paths = [path for path in program.holding(name, source) if path != source.path]
@@ -108,7 +108,7 @@ def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: 
             is_connected = program.are_connected(path, source.path)
             # An interface hides its implementation from its users, but both import it.
             if is_connected or (is_rare and (imported & program.imported_by(path) or _wired(program, path, naming))):
-                yield from ((site, is_connected) for site in sites)
+                yield from sites
 
 
 def _wired(program: Program, user: str, importers: set[str]) -> bool:

@@ -1,7 +1,9 @@
 """Hands each call into a library to the adapter that knows it, and keeps the run's exchanges."""
 
 import re
+from collections.abc import Callable
 
+from compactlint.analysis import limits
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import unsettle
@@ -48,13 +50,18 @@ _ROUNDS = 3  # of one call in one run
 
 
 class Dispatcher:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, after_sending: Callable[[], None]) -> None:
         self._machine = machine
+        self._after_sending = after_sending
         self.exchanges: list[Exchange] = []
 
     def intercept(self, callee: Unknown, arguments: Arguments) -> Value | None:
         call = Call(self._machine, callee, arguments, self.exchanges)
-        return next((result for adapt in _ADAPTERS if (result := adapt(call)) is not None), None)
+        before = self.exchanges[-1:]
+        result = next((result for adapt in _ADAPTERS if (result := adapt(call)) is not None), None)
+        if self.exchanges[-1:] != before and self.exchanges[-1].request.is_sent:
+            self._after_sending()
+        return result
 
     def hand_over(self, result: Unknown, arguments: Arguments) -> Value | None:
         given = [held for value in arguments.values for held in containers(value)]
@@ -94,7 +101,7 @@ class Dispatcher:
         return any(exchange.compacted for exchange in self.exchanges)
 
     def wants_another_turn(self, since: int) -> bool:
-        for exchange in self.exchanges:
+        for exchange in self.exchanges if self._machine.steps < limits.ROUND_STEPS else ():
             rounds = [other for other in self.exchanges if other.request.span == exchange.request.span]
             if exchange.time > since and exchange.compacted and len(rounds) < _ROUNDS:
                 history = History(self._machine, rounds[0], self.exchanges)

@@ -1,100 +1,118 @@
 """From the mentions in one file up to the calls that send them, and on to the callers that handle the reply."""
 
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.program import Program
-from compactlint.analysis.usages import (
-    Site,
-    is_read,
-    loaders_of,
-    site_at,
-    users_of_global,
-    users_of_member,
-)
+from compactlint.analysis.usages import Site, is_read, loaders_of, site_at, users_of_global, users_of_member
 from compactlint.api.markers import mentions
+from compactlint.engine.outermost import outermost
 from compactlint.engine.runs import EntryPoint, Run, run
 from compactlint.flow.exchange import Exchange
 from compactlint.syntax import ir
-from compactlint.syntax.source import Span
-
-_LONGEST_MENTION = 160  # a longer string is prose
+from compactlint.syntax.source import Language, Span
 
 
 @dataclass(frozen=True, slots=True)
 class _Lead:
     entry: EntryPoint
-    focus: frozenset[str] = frozenset()
-    owners: tuple[tuple[str, Site], ...] = ()
+    focus: frozenset[str] = frozenset()  # the names by which it leads to a feature
+    owners: tuple[tuple[str, Site], ...] = ()  # of the methods among those names
     level: int = 0  # callers above the first request
-    hops: int = 0
+    hops: int = 0  # names away from the mention
 
 
-@dataclass(slots=True)
 class Search:
-    program: Program
-    runs: list[Run] = field(default_factory=list)
-    is_exhausted: bool = False
-    _pending: deque[_Lead] = field(default_factory=deque)
-    _focus: dict[object, frozenset[str]] = field(default_factory=dict)
-    _climbed: set[tuple[object, str]] = field(default_factory=set)
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.is_exhausted = False  # a config's users were left unvisited
+        self._runs: dict[object, Run] = {}
+        self._steps = 0
+        self._pending: deque[_Lead] = deque()
+        self._focus: dict[object, frozenset[str]] = {}
+        self._climbed: set[tuple[object, str]] = set()
+
+    @property
+    def runs(self) -> list[Run]:
+        return list(self._runs.values())
+
+    def exchanges(self) -> list[Exchange]:
+        return outermost(self.runs)
 
     def explore(self, module: ir.Module) -> None:
         if module.source.language.is_data:
-            self._pending.append(_Lead(EntryPoint(Site(module, module.body[0])))) if module.body else None
-            stem = frozenset({module.source.path.rpartition("/")[2]})
-            for site in loaders_of(self.program, module) if module.source.first_line == 1 else ():
-                self._follow(site, _Lead(EntryPoint(site), stem))
+            self._start_from_data(module)
         else:
-            for site in dict.fromkeys(filter(None, (site_at(module, place) for place in mentioned(module)))):
+            for site in dict.fromkeys(filter(None, (site_at(module, place) for place in _mentioned(module)))):
                 self._follow(site, _Lead(EntryPoint(site)))
-        budget = len(self._pending) + limits.ENTRY_POINTS
+        # Whatever the file itself holds is always run. Its users share a budget, of which callers get a part.
+        allowed = self._steps + limits.SEED_STEPS + len(module.source.text) // 4
         while self._pending:
-            if len(self.runs) >= budget or sum(one.steps for one in self.runs) > limits.SEED_STEPS + 20 * len(
-                module.source.text
-            ):
-                self.is_exhausted = any(lead.level == 0 for lead in self._pending)
-                return
-            self._run(self._pending.popleft())
+            lead = self._pending.popleft()
+            if lead.hops == 0 or self._steps < (limits.CALLER_STEPS if lead.level else allowed):
+                self._run(lead)
+            elif lead.level == 0 and not any(one.request.is_sent for one in self.exchanges()):
+                self.is_exhausted = True
+
+    def _start_from_data(self, module: ir.Module) -> None:
+        if not module.body:
+            return
+        self._run(_Lead(EntryPoint(Site(module, module.body[0]))))
+        is_config = any(exchange.covers for exchange in self.exchanges()) or len(module.source.text) < limits.EAGER_TEXT
+        if is_config and module.source.language is not Language.JSON_LINES:
+            name = frozenset({module.source.path.rpartition("/")[2]})
+            for site in loaders_of(self.program, module):
+                self._follow(site, _Lead(EntryPoint(site), name, hops=1))
 
     def _follow(self, site: Site, lead: _Lead) -> None:
-        """Queue a site that mentions a feature or uses a name that leads to one."""
+        """Queue a site that mentions a feature, or uses a name that leads to one."""
         lead = replace(lead, entry=replace(lead.entry, site=site))
         if not isinstance(site.statement, ir.Import):
             self._pending.append(lead)
-        if site.function is None and (lead.level == 0 or _only_wraps(site)):
+        # Above a request, only a binding such as `chat = retry(send)` carries it further.
+        if site.function is None and (lead.level == 0 or isinstance(site.statement, ir.Assign)):
             for name in site.names:
                 self._climb(site, name, lead)
 
     def _run(self, lead: _Lead) -> None:
-        entry, site = lead.entry, lead.entry.site
-        key = (site.function or site.owner or site.module, entry.before, entry.subclass, site.owner and site.names)
+        entry, key = lead.entry, lead.entry.key
         if key in self._focus and lead.focus <= self._focus[key]:
             return
         # Leads that are waiting for the same entry point are followed together.
-        same = [other for other in self._pending if _same_entry(other.entry, entry)]
-        focus = self._focus[key] = lead.focus.union(self._focus.get(key, ()), *(other.focus for other in same))
-        owners = dict(owner for other in (lead, *same) for owner in other.owners)
-        result = run(self.program, entry, focus, owners)
-        self.runs = [other for other in self.runs if not _same_entry(other.entry, entry)] + [result]
-        has_request = any(exchange.request.is_sent for exchange in result.exchanges)
-        lead = _Lead(EntryPoint(site), focus, tuple(owners.items()), lead.level + has_request, lead.hops)
-        if site.function is None or lead.level > limits.CALLER_LEVELS or (has_request and result.is_heavy):
+        same = [lead, *(other for other in self._pending if other.entry.key == key)]
+        focus = self._focus[key] = self._focus.get(key, frozenset()).union(*(other.focus for other in same))
+        owners = dict(owner for other in same for owner in other.owners)
+        result = self._runs[key] = run(self.program, entry, focus, owners)
+        self._steps += result.steps + limits.ENTRY_STEPS
+        level = lead.level + any(exchange.request.is_sent for exchange in result.exchanges)
+        if level <= limits.CALLER_LEVELS and (not level or self._steps < limits.CALLER_STEPS):
+            self._go_on_from(result, _Lead(EntryPoint(entry.site), focus, tuple(owners.items()), level, lead.hops))
+
+    def _go_on_from(self, result: Run, lead: _Lead) -> None:
+        site = result.entry.site
+        if site.function is None:
             return
+        is_constructor = site.function.name == "__init__"
         for name, is_attribute in sorted(result.stores):
-            earlier = () if site.function.name == "__init__" else (*entry.before, site)[-3:]
+            earlier = () if is_constructor else (*result.entry.before, site)[-3:]
             self._climb(site if is_attribute else Site(site.module, site.statement), name, lead, earlier)
         if result.passes_out or result.needs_caller:
-            for name in site.names if site.function.name != "__init__" else ():
+            for name in () if is_constructor else site.names:
                 self._climb(site, name, lead)
-            if site.owner and (site.function.name == "__init__" or result.needs_caller):
-                self._climb_class(site, lead)
+            if site.owner and (is_constructor or result.needs_caller):
+                self._climb_class(site, site.owner, site.function, lead)
+
+    def _is_new(self, owner: object, name: str, lead: _Lead) -> bool:
+        if lead.hops >= limits.HOPS or (owner, name) in self._climbed:
+            return False
+        self._climbed.add((owner, name))
+        return True
 
     def _climb(self, site: Site, name: str, lead: _Lead, before: tuple[Site, ...] = ()) -> None:
-        if lead.hops >= limits.HOPS or (site.owner or site.module, name) in self._climbed:
+        """Follow the users of a global, an attribute or a method."""
+        if not self._is_new(site.owner or site.module, name, lead):
             return
-        self._climbed.add((site.owner or site.module, name))
         lead = replace(lead, entry=EntryPoint(site, before), focus=lead.focus | {name}, hops=lead.hops + 1)
         if site.owner is None:
             for user, alias in users_of_global(self.program, site.module, name):
@@ -103,89 +121,34 @@ class Search:
             return
         owners = (*lead.owners, (name, site)) if site.function and name in site.names else lead.owners
         lead = replace(lead, focus=lead.focus | {site.owner.name}, owners=owners)
-        for user, _ in users_of_member(self.program, site.module, site.owner, name):
+        for user in users_of_member(self.program, site.module, site.owner, name):
             is_inherited = user.owner is not None and user.owner.name in outline.base_names(site.owner)
             if user.function is not site.function or user.function is None:
                 self._follow(user, replace(lead, entry=EntryPoint(user, before, site if is_inherited else None)))
 
-    def _climb_class(self, site: Site, lead: _Lead) -> None:
+    def _climb_class(self, site: Site, owner: ir.Class, method: ir.Function, lead: _Lead) -> None:
         """A subclass may override what a method reads, and a constructor's caller supplies it."""
-        assert site.owner and site.function
-        name = site.owner.name
-        if lead.hops >= limits.HOPS or (site.function, name) in self._climbed:
+        if not self._is_new(method, owner.name, lead):
             return
-        self._climbed.add((site.function, name))
-        lead = replace(lead, focus=lead.focus | {name, *site.names}, hops=lead.hops + 1)
-        for user, _ in users_of_global(self.program, site.module, name):
-            if (
-                user.owner
-                and user.owner is not site.owner
-                and name in outline.base_names(user.owner)
-                and not user.names
-            ):
-                if all(method.name != site.function.name for method in outline.methods(user.owner)):
+        lead = replace(lead, focus=lead.focus | {owner.name, *site.names}, hops=lead.hops + 1)
+        for user, _ in users_of_global(self.program, site.module, owner.name):
+            if user.owner and not user.names and owner.name in outline.base_names(user.owner):
+                if all(other.name != method.name for other in outline.methods(user.owner)):
                     self._pending.append(replace(lead, entry=EntryPoint(site, subclass=user)))
-            elif site.function.name == "__init__" and user.owner is not site.owner:
+            elif method.name == "__init__" and user.owner is not owner:
                 self._follow(user, replace(lead, entry=EntryPoint(user)))
 
-    def exchanges(self) -> list[Exchange]:
-        """Each request as seen from its outermost callers, and each config that none of them sends."""
-        sent = [(one, exchange) for one in self.runs for exchange in one.exchanges if exchange.request.is_sent]
-        kept = [exchange for one, exchange in sent if not any(_supersedes(*other, one, exchange) for other in sent)]
-        rest = [exchange for one in reversed(self.runs) for exchange in one.exchanges if exchange not in kept]
-        covered = {span for exchange in kept for span in exchange.covers}
-        models = {name for exchange in kept for name in _models(exchange)}
-        for exchange in sorted(rest, key=_wholeness, reverse=True):
-            # A shared config may also serve a model that no visible call uses.
-            is_fixed = not exchange.request.body.get("model").is_unknown
-            is_new = not exchange.covers or (is_fixed and not _models(exchange) <= models)
-            if not exchange.covers <= covered or (is_new and not exchange.request.is_sent):
-                kept.append(exchange)
-                covered |= exchange.covers
-        return kept
 
-
-def _models(exchange: Exchange) -> set[str]:
-    return set(exchange.request.body.get("model").strings())
-
-
-def _wholeness(exchange: Exchange) -> tuple[bool, int, int]:
-    return exchange.request.is_sent, len(exchange.covers), len(exchange.request.body.keys())
-
-
-def _supersedes(outer: Run, seen: Exchange, inner: Run, exchange: Exchange) -> bool:
-    """Whether another run met the same call with more of its context."""
-    function = inner.entry.site.function
-    if outer is inner or outer.cut_short or seen.request.span != exchange.request.span or function is None:
-        return False
-    if outer.entry.site.function is function:
-        return outer.entry.subclass is not None and inner.entry.subclass is None
-    is_mutual = outer.entry.site.function in exchange.stack
-    return function in seen.stack and not is_mutual
-
-
-def _same_entry(first: EntryPoint, second: EntryPoint) -> bool:
-    one, other = first.site, second.site
-    is_same = one.module is other.module and one.function is other.function and one.owner is other.owner
-    is_same &= one.owner is None or one.names == other.names
-    return is_same and (first.before, first.subclass) == (second.before, second.subclass)
-
-
-def _only_wraps(site: Site) -> bool:
-    """Whether a statement binds a name to something made from what it uses, as `chat = retry(send)` does."""
-    return isinstance(site.statement, ir.Assign)
-
-
-def mentioned(module: ir.Module) -> list[Span]:
-    """The places where code, and not a comment or a comparison, mentions a feature."""
+def _mentioned(module: ir.Module) -> list[Span]:
+    """The places where code, and not a comment, prose or a comparison, mentions a feature."""
     source = module.source
     data = source.text.encode(errors="replace")
-    places = []
+    places, offset, counted = [], 0, 0
     for start, _ in mentions(data):
-        offset = start if len(data) == len(source.text) else len(data[:start].decode(errors="replace"))
+        offset, counted = offset + len(data[counted:start].decode(errors="replace")), start
         place = Span(source, offset, offset + 1)
-        path = ir.path_to(module.body, place)
-        is_prose = path and isinstance(path[-1], ir.Constant) and (" " in str(path[-1].value).replace(", ", ","))
+        leaf = ir.path_to(module.body, place)[-1:]
+        is_prose = any(isinstance(node, ir.Constant) and " " in str(node.value).replace(", ", ",") for node in leaf)
         if not is_prose and is_read(module, place):
             places.append(place)
     return places

@@ -1,0 +1,75 @@
+"""What a run leaves in globals and on `self`, where other functions will find it."""
+
+from typing import NamedTuple
+
+from compactlint.analysis import classes, limits
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.modules import ModuleValue, scope_of
+from compactlint.analysis.scopes import Instance
+from compactlint.analysis.trace import Action
+from compactlint.analysis.usages import Site, sites_naming, users_of_global
+from compactlint.analysis.values import Value, containers, reachable
+from compactlint.clients.edits import holds_config
+from compactlint.flow.exchange import Exchange
+from compactlint.flow.history import History
+from compactlint.syntax import ir
+
+
+class Store(NamedTuple):
+    name: str
+    is_attribute: bool
+
+
+def stores_of(machine: Machine, site: Site) -> set[Store]:
+    """The globals and attributes in which a function itself leaves a config."""
+    if site.function is None:
+        return set()
+    changes = [*machine.events[Action.WRITE], *machine.events[Action.ADD]]
+    own = [event for event in changes if site.function.span.covers(event.span) and holds_config(event.value)]
+    found = {
+        Store(event.name, type(event.subject) is Instance)
+        for event in own
+        if event.name and isinstance(event.subject, Instance | ModuleValue)
+    }
+    changed = {event.subject for event in own}
+    return found | {store for store, value in _lasting(machine, site) if not changed.isdisjoint(containers(value))}
+
+
+def sharers_of_history(machine: Machine, site: Site, exchanges: list[Exchange]) -> list[Site]:
+    """The functions that use a global or an attribute into which a reply was written."""
+    compacting = [exchange for exchange in exchanges if exchange.compacted]
+    targets = {write.target for exchange in compacting for write in History(machine, exchange, []).writes}
+    if not targets:
+        return []
+    stores = [store for store, value in _lasting(machine, site) if not targets.isdisjoint(containers(value))]
+    sites = [user for store in stores if store.is_attribute for user in sites_naming(site.module, store.name)]
+    for module, name, value in _globals(machine):
+        if not targets.isdisjoint(reachable(value)):
+            sites += [user for user, _ in users_of_global(machine.program, module, name)]
+    functions = [one for one in dict.fromkeys(sites) if one.function and one.function.name != "__init__"]
+    return [one for one in functions if one.owner in (site.owner, None)][: limits.SIBLINGS]
+
+
+def changes_global(machine: Machine, exchange: Exchange) -> bool:
+    """Whether a compacting request's history is a global, which the function's callers may go on to use."""
+    values = (value for _, _, value in _globals(machine))
+    return bool(exchange.compacted) and not exchange.whole_sources.isdisjoint(reachable(*values))
+
+
+def _globals(machine: Machine) -> list[tuple[ir.Module, str, Value]]:
+    """The globals that have been worked out, each in the module that defines it."""
+    found = []
+    for scope in machine.modules.values():
+        body, changers = scope.module.body, machine.program.changers(scope.module)
+        for name, value in scope.variables.items():
+            if containers(value) and any(not isinstance(body[index], ir.Import) for index in changers.get(name, ())):
+                found.append((scope.module, name, value))
+    return found
+
+
+def _lasting(machine: Machine, site: Site) -> list[tuple[Store, Value]]:
+    variables = scope_of(machine, site.module).variables
+    found = [(Store(name, is_attribute=False), value) for name, value in variables.items()]
+    if site.owner and (instance := classes.class_named(machine, site.module, site.owner).stand_in):
+        found += [(Store(str(key), is_attribute=True), entry.value) for key, entry in instance.entries.items()]
+    return found
