@@ -54,10 +54,11 @@ def test_deep_settings_get_one_line(checkout, name):
 
 
 @pytest.mark.parametrize("level", ["[*a{0}, *a{0}, *a{0}]", "{{x: *a{0}, y: *a{0}}}", "{{<<: [*a{0}, *a{0}]}}"])
-@pytest.mark.parametrize("use", ["other: *a40", "edits: *a40", f"edits: [{EDIT[:-1]}, exclude_tools: *a40}}]"])
-def test_an_alias_bomb(checkout, level, use):
-    levels = "".join(f"a{n + 1}: &a{n + 1} {level.format(n)}\n" for n in range(40))
-    text = f"a0: &a0 {EDIT}\n{levels}context_management:\n  {use}\n"
+@pytest.mark.parametrize("use", ["edits: *last", f"edits: [{EDIT[:-1]}, exclude_tools: *last}}]"])
+@pytest.mark.parametrize("depth", [8, 40], ids=["within the limit", "past it"])
+def test_an_alias_bomb(checkout, level, use, depth):
+    levels = "".join(f"a{n + 1}: &a{n + 1} {level.format(n)}\n" for n in range(depth))
+    text = f"a0: &a0 {EDIT}\n{levels}context_management:\n  {use.replace('last', f'a{depth}')}\n"
     assert is_accounted_for(report_on(checkout, {"bomb.yaml": text}), "bomb.yaml")
 
 

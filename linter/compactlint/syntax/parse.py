@@ -7,7 +7,8 @@ from compactlint.syntax.source import Language, Source, Span
 def parse(source: Source) -> ir.Module:
     """A source's tree. Text that does not parse is opaque, and is listed in the module's `damage`.
 
-    Raises `UnreadableError` for a data file that nests too deep. In code, only that part is damaged.
+    Raises `UnreadableError` for a data file that nests too deep or has too many aliases.
+    In code, only the part that is too deep is damaged.
     """
     if source.language.is_python:
         from compactlint.syntax.python.module import lower

@@ -9,7 +9,7 @@ import yaml
 
 from compactlint.syntax import ir
 from compactlint.syntax.data.document import InvalidDataError, check_depth, damaged
-from compactlint.syntax.limits import stack_room
+from compactlint.syntax.limits import MAX_ALIASED, TOO_ALIASED, stack_room
 from compactlint.syntax.source import Source, Span, UnreadableError
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -66,6 +66,8 @@ class _Document:
         self._events = events
         self._anchors: dict[str, ir.Node] = {}
         self._heights: dict[ir.Node, int] = {}  # aliases can nest deeper than the text does
+        self._sizes: dict[ir.Node, int] = {}  # the values in a collection, with its aliases written out
+        self._aliased = 0
         self._end = 0  # of the last thing written; a block's own end lies past its trailing comments
         self._resolver: Any = yaml.resolver.Resolver()
         self._constructor: Any = yaml.constructor.SafeConstructor()
@@ -73,10 +75,8 @@ class _Document:
     def node(self, event: Any, *, is_key: bool = False) -> ir.Node:
         start, end = _range(event)
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise InvalidDataError(start, "an alias has no anchor")
             self._end = end
-            return self._anchors[event.anchor]
+            return self._alias(event.anchor, start)
         if (event.anchor or event.tag) and (properties := _PROPERTIES.match(self._source.text, start, end)):
             start = properties.end()
         if event.anchor:  # what an alias within the anchored node finds
@@ -88,6 +88,16 @@ class _Document:
             node = self._collection(event, start)
         if event.anchor:
             self._anchors[event.anchor] = node
+        return node
+
+    def _alias(self, anchor: str, start: int) -> ir.Node:
+        """The node is shared, but whatever walks the tree meets it once for each alias."""
+        if anchor not in self._anchors:
+            raise InvalidDataError(start, "an alias has no anchor")
+        node = self._anchors[anchor]
+        self._aliased += self._sizes.get(node, 1)
+        if self._aliased > MAX_ALIASED:
+            raise UnreadableError(TOO_ALIASED)
         return node
 
     def _scalar(self, event: Any, span: Span, is_key: bool) -> ir.Node:
@@ -120,6 +130,7 @@ class _Document:
         if event.tag not in _PLAIN_COLLECTIONS:
             node = ir.Opaque(span, (node,))
         self._heights[node] = 1 + max((self._heights.get(item, 0) for item in items), default=0)
+        self._sizes[node] = 1 + sum(self._sizes.get(item, 1) for item in items)
         check_depth(self._heights[node])
         return node
 
