@@ -34,7 +34,7 @@ _OTHER_PARSERS: dict[str, Callable[[str], object]] = {
 
 def front_ends(project: Project) -> bool:
     """Every file is lowered whole or refused, and every span lies within its text."""
-    results = [_lowers_whole(name, text) for name, text in project.items() if language_of(name)]
+    results = [lowers_whole(name, text.encode()) for name, text in project.items() if language_of(name)]
     return all(results)
 
 
@@ -63,9 +63,9 @@ def fixers(project: Project) -> bool:
 TARGETS: dict[str, Callable[[Project], bool]] = {"front-ends": front_ends, "analysis": analysis, "fixers": fixers}
 
 
-def _lowers_whole(name: str, text: str) -> bool:
+def lowers_whole(name: str, data: bytes) -> bool:
     try:
-        source = decode(f"/project/{name}", text.encode())
+        source = decode(f"/project/{name}", data)
         is_templated(source)
         spans, module = comments(source), parse(source)
     except UnreadableError:

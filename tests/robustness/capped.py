@@ -2,7 +2,6 @@
 
 import json
 import sys
-from functools import partial
 
 import pytest
 
@@ -12,25 +11,25 @@ PROCESSOR_SECONDS = 20
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce these caps")
 
 
-def _cap(seconds):
+def _cap():
     import resource
 
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    resource.setrlimit(resource.RLIMIT_CPU, (PROCESSOR_SECONDS, PROCESSOR_SECONDS))
 
 
-def run_capped(checkout, *arguments, seconds=PROCESSOR_SECONDS):
+def run_capped(checkout, *arguments):
     # The timeout is for a process that waits, as on a FIFO, and so uses no processor time.
-    done = checkout.spawn(*arguments, "--no-cache", preexec_fn=partial(_cap, seconds), timeout=seconds * 15)
+    done = checkout.spawn(*arguments, "--no-cache", preexec_fn=_cap, timeout=PROCESSOR_SECONDS * 15)
     assert done.returncode in (0, 1, 2), f"killed by signal {-done.returncode}"
     assert b"Traceback" not in done.stderr, done.stderr.decode()
     assert b"internal error" not in done.stdout + done.stderr, (done.stdout + done.stderr).decode()[-600:]
     return done
 
 
-def report_on(checkout, files, **options):
+def report_on(checkout, files):
     checkout.write(files)
-    return json.loads(run_capped(checkout, "check", "--format", "json", **options).stdout)
+    return json.loads(run_capped(checkout, "check", "--format", "json").stdout)
 
 
 def rules_in(report, path):
@@ -41,4 +40,4 @@ def is_accounted_for(report, path):
     """Whether a file has a finding, or the summary says that it was not wholly checked."""
     summary = report["summary"]
     notices = [*summary["skipped"], *summary["cut_short"], *summary["errors"]]
-    return any(entry["path"] == path for entry in [*report["findings"], *notices]) or summary["partly_checked"] > 0
+    return any(entry["path"] == path for entry in [*report["findings"], *notices])

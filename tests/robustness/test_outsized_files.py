@@ -79,6 +79,12 @@ def test_a_fault_at_the_end_of_six_megabytes_is_found(checkout, name):
     assert rules_in(report_on(checkout, {name: text}), name) == [CLEARING]
 
 
+def test_a_mention_in_a_statement_that_is_too_long_is_reported(checkout):
+    (finding,) = report_on(checkout, {"table.py": f"TABLE = [{'0, ' * 2_000_000}{EDIT}]\n"})["findings"]
+    assert finding["rule"] == "syntax-error"
+    assert "longer than" in finding["message"]
+
+
 def test_a_big_log_with_a_truncated_line(checkout):
     request = {
         "model": "claude-opus-4-6",

@@ -1,9 +1,9 @@
-"""Refuses text that would overflow the stack of libcst's native parser, which no handler could catch."""
+"""Refuses text that would stall libcst's native parser or overflow its stack, which no handler could catch."""
 
 import re
 from dataclasses import dataclass
 
-from compactlint.syntax.limits import MAX_CHAIN, MAX_NESTING, TOO_CHAINED, TOO_NESTED
+from compactlint.syntax.limits import MAX_CHAIN, MAX_NESTING, MAX_STATEMENT, TOO_CHAINED, TOO_LONG, TOO_NESTED
 from compactlint.syntax.python.outline import Line
 from compactlint.syntax.python.tokens import COMMENT, STRING
 
@@ -30,6 +30,8 @@ class _Group:
 
 def excess(text: str, lines: list[Line]) -> str | None:
     """Which limit the lines pass, if any."""
+    if lines[-1].end - lines[0].code > MAX_STATEMENT:
+        return TOO_LONG
     branches: dict[int, int] = {}  # by indentation, the length of each `elif` or `case` chain that leads here
     for line in lines:
         chain = branches.get(line.indent, 0) + 1 if text.startswith(("elif", "else", "case "), line.code) else 0
