@@ -9,7 +9,7 @@ from compactlint.syntax.source import Span
 from compactlint_rules._common import REJECTED, used_here
 
 
-@rule("clear-thinking-not-first", Severity.ERROR, acceptance=True)
+@rule("clear-thinking-not-first", Severity.ERROR, acceptance=True, combines=True)
 def check(request: Request) -> Iterator[Fault]:
     """The thinking edit follows another edit.
 

@@ -7,7 +7,7 @@ from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
 
 
-@rule("clearing-after-compaction", Severity.WARNING)
+@rule("clearing-after-compaction", Severity.WARNING, combines=True)
 def check(request: Request) -> Iterator[Fault]:
     """Tool results are cleared no earlier than compaction runs.
 

@@ -9,7 +9,7 @@ from compactlint.findings.rule import Fault, Note, rule
 from compactlint_rules._common import REJECTED, compaction_notes
 
 
-@rule("conflicting-parameters", Severity.ERROR, acceptance=True)
+@rule("conflicting-parameters", Severity.ERROR, acceptance=True, combines=True)
 def check(request: Request) -> Iterator[Fault]:
     """The request combines parameters that exclude each other.
 

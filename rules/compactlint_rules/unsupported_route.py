@@ -62,6 +62,10 @@ def check(request: Request) -> Iterator[Fault]:
             obstacle.message,
             help=obstacle.help,
             cost="The request fails.",
-            notes=(Note(config.span, "the feature is turned on here"), Note(request.span, "the request is sent here")),
+            notes=(
+                *(Note(edit.span, "this edit does not arrive") for edit in request.edits),
+                Note(config.span, "the feature is turned on here"),
+                Note(request.span, "the request is sent here"),
+            ),
             remedy=obstacle.remedy,
         )

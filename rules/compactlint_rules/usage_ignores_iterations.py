@@ -64,14 +64,14 @@ def check(request: Request) -> Iterator[Fault]:
     """
     if (uncounted := request.handling.uncounted) is None:
         return
-    first, *others = uncounted.reads
+    culprit = "This test of the iterations leaves" if uncounted.skipped_by else "These token counts leave"
     yield Fault(
-        first,
-        "These top-level token counts leave out the compaction pass.",
+        uncounted.skipped_by or uncounted.reads[0],
+        f"{culprit} out the compaction pass.",
         help=f"Sum the entries of {request.spelling.passes}, those of type `compaction` included.",
         cost="Each compaction reads the whole conversation, and is billed but not counted.",
         notes=(
-            *(Note(read, "another top-level count") for read in others[:3]),
+            *(Note(read, "a count is read here") for read in uncounted.reads[:4]),
             Note(uncounted.use, "they are taken for the call's usage here"),
             *compaction_notes(*request.edits_of(*COMPACTION)),
         ),

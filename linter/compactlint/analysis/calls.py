@@ -285,7 +285,7 @@ def _run_callbacks(machine: Machine, callee: Unknown, arguments: Arguments) -> V
         if leads_to_feature(machine, closure) or (is_inline and machine.observer.expects_reply()):
             given = unknown_arguments(arguments.span, Unknown(arguments.span, passed_on))
             with machine.only(assumption() if closure is not first else ALWAYS):
-                result = call_back(machine, closure, given, returns_here=closure is first)
+                result = call_back(machine, closure, given, returns_here=is_inline and closure is first)
             answer = result if closure is first and machine.observer.matters(result) else answer
     return answer
 

@@ -26,7 +26,7 @@ from compactlint.analysis.values import (
 )
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
-from compactlint.syntax.words import changes, occurrences
+from compactlint.syntax.words import occurrences
 
 _ANCESTORS = 12
 
@@ -160,9 +160,7 @@ def instance_attribute(machine: Machine, instance: Instance, name: str, span: Sp
         instance.entries[name] = Entry(value)
     if instance.settled is not None and name not in instance.settled:
         instance.settled.add(name)
-        constructors = [f.span for of in order for f in outline.methods(of.node) if f.name.endswith("init__")]
-        found = [change for of in order for change in changes(name, of.node.span, is_attribute=True)]
-        later = [change for change in found if not any(body.covers(change[0]) for body in constructors)]
+        later = [change for of in order for change in machine.program.changes_of_attribute(of.node, name)]
         entry = instance.entries[name]
         instance.entries[name] = entry._replace(value=allow_for_changes(machine, entry.value, later))
     return read(machine, instance, name, span)

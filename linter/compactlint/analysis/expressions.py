@@ -50,6 +50,8 @@ _FIRST_ARM = Known(True)
 def _constant(machine: Machine, node: ir.Constant) -> Value:
     if isinstance(node.value, str) and len(node.value) < 200 and "claude-" in node.value:
         return Known(node.value, node.span, _MODEL)
+    if isinstance(node.value, int | float) and not abs(node.value) < limits.NUMBER:
+        return Unknown(node.span)
     return Known(node.value, node.span)
 
 

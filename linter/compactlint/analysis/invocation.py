@@ -76,7 +76,7 @@ def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: 
     """An unknown value that is declared to be of one of the project's classes is an instance of it."""
     value.declared = annotation
     first, *others = annotation.split(".")
-    if first[0].islower() and not others:
+    if not first[:1].isupper() and not others:
         return value
 
     def follow() -> Value:

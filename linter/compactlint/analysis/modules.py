@@ -13,7 +13,7 @@ from compactlint.analysis.sharing import allow_for_changes
 from compactlint.analysis.values import ABSENT, Known, Record, Unknown, Value, containers, record
 from compactlint.syntax import ir
 from compactlint.syntax.source import Source, Span
-from compactlint.syntax.words import changes, occurrences
+from compactlint.syntax.words import occurrences
 
 _IMPORT_COST = 2_500  # opening a module costs about as much as following this many characters of code
 
@@ -73,16 +73,9 @@ class ModuleScope(Scope):
         if is_complete and name not in self.settled:
             self.settled.add(name)
             if name in self.variables and type(value := self.variables[name]) is not Lazy and not self.is_main:
-                self.variables[name] = allow_for_changes(self.machine, value, self._changes_in_functions(name))
-
-    def _changes_in_functions(self, name: str) -> list[tuple[Span, bool]]:
-        if any(
-            outline.definition(self.module.body[index]) for index in self.machine.program.changers(self.module)[name]
-        ):
-            return []
-        places = changes(name, outline.whole(self.module), is_attribute=False)
-        bodies = [node.span for statement in self.module.body if (node := outline.definition(statement))]
-        return [change for change in places if any(body.covers(change[0]) for body in bodies)]
+                self.variables[name] = allow_for_changes(
+                    self.machine, value, self.machine.program.changes_in_functions(self.module, name)
+                )
 
     def _run_readers(self, name: str, changer: int) -> None:
         """Whatever copies a value before it is changed must see the old one."""

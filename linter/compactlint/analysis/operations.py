@@ -88,7 +88,7 @@ def _apply(operation: Callable[..., Any], span: Span | None, values: list[Value]
         return None
     try:
         result = operation(*(value.value for value in known))
-    except (ArithmeticError, LookupError, TypeError, ValueError):
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         return None
     if isinstance(result, str):
         if len(result) > limits.TEXT:

@@ -9,7 +9,7 @@ from compactlint.analysis.imports import Imports
 from compactlint.project.files import Files
 from compactlint.syntax import ir
 from compactlint.syntax.source import Source, Span
-from compactlint.syntax.words import occurrences
+from compactlint.syntax.words import changes, occurrences
 
 
 class Program:
@@ -19,6 +19,8 @@ class Program:
         self._mentions = mentions
         self.too_costly: set[tuple[ir.Node, int]] = set()  # functions, and the budgets that they overran
         self.wanted: set[Hashable] = set()  # calls and imports that a request has turned out to need
+        self.opened: set[str] = set()  # by the search for users, which pays for each
+        self._changes: dict[tuple[ir.Module | ir.Class, str], list[tuple[Span, bool]]] = {}
         self._hot: dict[Span, bool] = {}
         self._changers: dict[ir.Module, dict[str, list[int]]] = {}
         self._imported: dict[str, set[str]] = {}
@@ -39,6 +41,35 @@ class Program:
                     table["module" if is_export else name].append(index)
         return self._changers[module]
 
+    def changes_in_functions(self, module: ir.Module, name: str) -> list[tuple[Span, bool]]:
+        """Where a module's functions may change one of its variables."""
+        if (module, name) not in self._changes:
+            is_variable = not any(
+                outline.definition(module.body[index]) for index in self.changers(module).get(name, ())
+            )
+            places = changes(name, outline.whole(module), is_attribute=False) if is_variable else []
+            bodies = (
+                [node.span for statement in module.body if (node := outline.definition(statement))] if places else []
+            )
+            self._changes[module, name] = [
+                change for change in places if any(body.covers(change[0]) for body in bodies)
+            ]
+        return self._changes[module, name]
+
+    def changes_of_attribute(self, owner: ir.Class, name: str) -> list[tuple[Span, bool]]:
+        """Where a class's methods, other than its constructor, may change an attribute."""
+        if (owner, name) not in self._changes:
+            constructors = [method.span for method in outline.methods(owner) if method.name.endswith("init__")]
+            places = changes(name, owner.span, is_attribute=True)
+            self._changes[owner, name] = [
+                one for one in places if not any(body.covers(one[0]) for body in constructors)
+            ]
+        return self._changes[owner, name]
+
+    def module(self, path: str) -> ir.Module | None:
+        self.opened.add(path)
+        return self.files.module(path)
+
     def holding(self, word: str, near: Source) -> list[str]:
         """The files that hold a word and could import a file, or be imported by it."""
         folder = self.imports.search_folder(near)
@@ -47,7 +78,7 @@ class Program:
     def imported_by(self, path: str) -> set[str]:
         """The project's files that a file imports at its top level."""
         if path not in self._imported:
-            module = self.files.module(path)
+            module = self.module(path)
             nodes = outline.statements(module.body) if module else ()
             self._imported[path] = {target for node in nodes for target in self.targets(node)}
         return self._imported[path]

@@ -1,6 +1,7 @@
 """Runs statements. Leaving a path, by `return`, `break` or `raise`, takes its condition out of `machine.when`."""
 
 from collections.abc import Callable
+from functools import partial
 
 from compactlint.analysis import outline
 from compactlint.analysis.attributes import assign, store
@@ -187,7 +188,8 @@ def _for(machine: Machine, node: ir.For) -> Value:
         since = now()
         breaks.append(_iterate(machine, node.body, item.guard, bind))
         if item.is_many and machine.when and machine.observer.wants_another_turn(since):
-            breaks.append(_iterate(machine, node.body, item.guard, bind))
+            another = unknown_from(node.iterable.span, item.value) if type(item.value) is Unknown else item.value
+            breaks.append(_iterate(machine, node.body, item.guard, partial(bind, another)))
         if item.is_many and breaks[-1]:
             machine.when &= ~item.guard | ~assumption()  # ordinarily it goes on until it breaks
     _note_sources(machine, iterable, grown, started)

@@ -88,7 +88,7 @@ def _importers(program: Program, module: ir.Module, name: str | None) -> Iterato
     if len(paths) > limits.CANDIDATE_FILES:
         paths = [path for path in paths if path in naming][: limits.CANDIDATE_FILES]
     for path in paths:
-        if path != source.path and (other := program.files.module(path)):
+        if path != source.path and (other := program.module(path)):
             defines_own = name and any(outline.definition(other.body[i]) for i in program.changers(other).get(name, ()))
             # An import inside a function is not seen from the top level, but it still names the module.
             if not defines_own and (path in naming or program.reaches(path, source.path, hops=4)):
@@ -104,7 +104,7 @@ def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: 
     is_rare = len(paths) <= limits.CANDIDATE_FILES // 2
     imported = program.imported_by(source.path)
     for path in [path for path in paths if is_rare or path in naming or path in imported][: limits.CANDIDATE_FILES]:
-        if (other := program.files.module(path)) and (sites := list(sites_naming(other, name, as_member=True))):
+        if (other := program.module(path)) and (sites := list(sites_naming(other, name, as_member=True))):
             is_connected = program.are_connected(path, source.path)
             # An interface hides its implementation from its users, but both import it.
             if is_connected or (is_rare and (imported & program.imported_by(path) or _wired(program, path, naming))):
@@ -132,6 +132,6 @@ def loaders_of(program: Program, data: ir.Module) -> Iterator[Site]:
     name = data.source.path.rpartition("/")[2]
     for python in (True, False):
         for path in program.files.containing(name, program.files.root, python=python)[: limits.CANDIDATE_FILES]:
-            if (module := program.files.module(path)) is not None:
+            if (module := program.module(path)) is not None:
                 sites = (site_at(module, place) for place in occurrences(name, outline.whole(module)))
                 yield from (site for site in sites if site)

@@ -43,7 +43,8 @@ class Betas:
         return any_of(beta.when for beta in self.sent if beta.value == name)
 
     def may_send(self, name: str) -> Guard:
-        return ALWAYS if name in self.possible else self.when_sent(name) | self.unresolved
+        is_open = name in self.possible or self.unresolved.ordinarily()
+        return ALWAYS if is_open else self.when_sent(name) | self.unresolved
 
     def perhaps(self, name: str) -> "Betas":
         return replace(self, possible=(*self.possible, name))

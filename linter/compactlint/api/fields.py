@@ -79,7 +79,7 @@ class Field:
     @property
     def is_given(self) -> Guard:
         """When it is known to be there, or its key is written beside a value that we cannot resolve."""
-        written = (guard for guard, value in self.options if self.key and value.span == self.written)
+        written = (guard for guard, value in self.options if self.key and self.written and value.span == self.written)
         return self.is_set | any_of(written) & self.may_be_set
 
     @property
@@ -158,7 +158,8 @@ class Field:
             data = chooser.data(self, ())
             if len(shown) == seen:
                 return
-            yield data, chooser.places
+            if data is not ABSENT:
+                yield data, chooser.places
 
 
 class _Chooser:

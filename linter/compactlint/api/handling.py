@@ -39,6 +39,7 @@ class Uncounted(NamedTuple):
     reads: tuple[Span, ...]  # of the top-level counts
     use: Span  # where they are summed, priced, stored or returned
     is_traced: bool
+    skipped_by: Span | None = None  # the test that leaves the compaction iteration out of a sum over the others
 
 
 class Misplacement(NamedTuple):

@@ -28,7 +28,7 @@ def _last_turn_models() -> list[bytes]:
 # A pattern with a condition counts only in a file that meets it.
 _MARKERS: dict[bytes, list[tuple[bytes, Callable[[bytes], bool] | None]]] = {
     b"ompact": [
-        (rb"compact[a-z]{0,3}_\d{8}|compact-2026-\d\d-\d\d|AnthropicCompaction(?:\(| as )", None),
+        (rb"compact[a-z]{0,3}_\d{8}|compact-2026-01-12|AnthropicCompaction(?:\(| as )", None),
         (rb"compaction_?[cC]ontrol\b", lambda data: b"unner" in data),
         (rb"compact_threshold", lambda data: b"litellm" in data),
         (rb'"type":\s*"compaction"', lambda data: _is_json(data) and b'"messages"' in data),

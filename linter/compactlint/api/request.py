@@ -107,6 +107,11 @@ class Request:
         return self.body.when
 
     @property
+    def is_exact(self) -> bool:
+        """Whether the conditions of the request and its edits were tracked without simplifying."""
+        return self.when.is_exact and all(edit.when.is_exact for edit in (*self.edits, *self.on_demand))
+
+    @property
     def config(self) -> Field:
         return self.body.get("context_management")
 

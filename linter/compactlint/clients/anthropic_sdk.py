@@ -11,7 +11,6 @@ from compactlint.api.features import Feature
 from compactlint.api.fields import Field
 from compactlint.api.handling import Handling
 from compactlint.api.request import Obstacle, Request
-from compactlint.clients import sdk_wrappers
 from compactlint.clients.beta_sources import beta_header, beta_list, needed_betas, slot_in_call, unresolved_source
 from compactlint.clients.bodies import combined, part
 from compactlint.clients.call import Call, ReplyMaker
@@ -20,7 +19,7 @@ from compactlint.clients.origins import options_of, steps_to
 from compactlint.clients.replies import COMPACT_NEXT, runner_reply, sdk_reply, sdk_stream
 from compactlint.fixes.intents import ReadAttribute, Remedy
 
-LIBRARIES = ("anthropic", *sdk_wrappers.LIBRARIES)
+LIBRARIES = ("anthropic",)
 _SDK = re.compile(r"anthropic\b|@anthropic-ai/")
 _RAW = re.compile(r"\.with_(raw|streaming)_response")
 _METHOD = re.compile(
@@ -44,7 +43,7 @@ def adapt(call: Call) -> Value | None:
         runners = [exchange.request for exchange in call.exchanges if exchange.request.is_runner]
         return _compact_next(call, runners[-1], call.arguments) if runners else None
     if not _METHOD.fullmatch(_path(call)):
-        return sdk_wrappers.adapt(call)
+        return None
     if ".batches." in _path(call):
         return _send_batch(call)
     request, history = _request(call, call.options)

@@ -17,7 +17,7 @@ from compactlint.analysis.values import (
     Unknown,
     Value,
     containers,
-    marks_in,
+    reachable,
     string_of,
 )
 from compactlint.api.betas import HEADER
@@ -30,6 +30,7 @@ from compactlint.clients import (
     litellm,
     pydantic_ai,
     raw_http,
+    sdk_wrappers,
 )
 from compactlint.clients.ai_sdk import replies as ai_sdk_replies
 from compactlint.clients.bodies import combined, part
@@ -37,10 +38,11 @@ from compactlint.clients.call import Adapter, Call
 from compactlint.clients.edits import configures, holds_config
 from compactlint.clients.replies import sdk_reply
 from compactlint.clients.unsent import unsent_request
+from compactlint.flow.blocks import ASSISTANT_ROLES
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History
 
-_CLIENTS = (anthropic_sdk, ai_sdk, langchain, litellm, pydantic_ai, agno, bedrock, raw_http)
+_CLIENTS = (anthropic_sdk, sdk_wrappers, ai_sdk, langchain, litellm, pydantic_ai, agno, bedrock, raw_http)
 _ADAPTERS: tuple[Adapter, ...] = (*(client.adapt for client in _CLIENTS), ai_sdk_replies.adapt)
 LIBRARIES = frozenset(name for client in _CLIENTS for name in client.LIBRARIES)
 _FOLLOWED = REPLY_KINDS - {Kind.TOOL_CALL}
@@ -95,7 +97,12 @@ class Dispatcher:
         return call.send(request, part(body, "messages"), sdk_reply)
 
     def matters(self, *values: Value) -> bool:
-        return any(mark.kind in _FOLLOWED for mark in marks_in(*values)) or holds_config(*values)
+        for held in reachable(*values):
+            if held.marks and any(mark.kind in _FOLLOWED for mark in held.marks):
+                return True
+            if string_of(held) in ASSISTANT_ROLES and self.expects_reply():
+                return True
+        return holds_config(*values)
 
     def expects_reply(self) -> bool:
         return any(exchange.compacted for exchange in self.exchanges)

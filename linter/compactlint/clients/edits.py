@@ -15,7 +15,8 @@ _EDIT_TYPE = re.compile(r"(compact|clear_t\w+)_\d{8}")
 def is_edit(value: Value) -> bool:
     if not isinstance(value, Container) or "type" not in value.entries:
         return False
-    return any(_EDIT_TYPE.fullmatch(name) for name in strings_in(entry(value, "type")))
+    is_report = "cleared_input_tokens" in value.entries  # of an edit that was applied
+    return not is_report and any(_EDIT_TYPE.fullmatch(name) for name in strings_in(entry(value, "type")))
 
 
 def is_on_demand(value: Value) -> bool:

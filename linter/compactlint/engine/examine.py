@@ -24,7 +24,7 @@ from compactlint.project.files import Files
 from compactlint.project.settings import Settings
 from compactlint.syntax.ir import Module
 from compactlint.syntax.parse import parse
-from compactlint.syntax.source import Language, UnreadableError, language_of
+from compactlint.syntax.source import Language, Span, UnreadableError, language_of
 
 
 def examine(path: str, files: Files, settings: Settings) -> Examination:
@@ -44,7 +44,7 @@ def _examine_module(module: Module, program: Program, settings: Settings) -> Exa
         request.catalogue, request.max_trigger_ratio = catalogue, settings.max_trigger_ratio
         request.compacts_nearby = partial(_compacts_nearby, program, request, requests)
         for rule, fault in _faults(request, settings.rules):
-            finding = _finding(rule, fault, module, program.files)
+            finding = _finding(rule, fault, module, program)
             key = (rule.name, fault.span)
             findings[key] = _merged(findings[key], finding) if key in findings else finding
     summaries = {
@@ -92,6 +92,8 @@ def _request_rules(names: frozenset[str]) -> list[Rule]:
 
 def _faults(request: Request, names: frozenset[str]) -> Iterator[tuple[Rule, Fault]]:
     rules = [rule for rule in _request_rules(names) if rule.acceptance or not request.only_counts]
+    if not request.is_exact:
+        rules = [rule for rule in rules if not rule.combines]
     found = [(rule, fault) for rule in rules for fault in rule.check(request)]
     replaced = {name for rule, _ in found for name in rule.replaces}
     return ((rule, fault) for rule, fault in found if rule.name not in replaced and not _is_covered(rule, fault, found))
@@ -101,14 +103,16 @@ def _is_covered(rule: Rule, fault: Fault, found: list[tuple[Rule, Fault]]) -> bo
     return any(other.name == fault.yields_to and one.span == fault.span for other, one in found if other is not rule)
 
 
-def _finding(rule: Rule, fault: Fault, seed: Module, files: Files) -> Finding:
+def _finding(rule: Rule, fault: Fault, seed: Module, program: Program) -> Finding:
     def module_of(path: str) -> Module | None:
-        return seed if path == seed.source.path else files.module(path)
+        return seed if path == seed.source.path else program.files.module(path)
 
     severity = fault.severity or rule.severity
     if fault.confidence is Confidence.MEDIUM and severity is Severity.ERROR:
         severity = Severity.WARNING
-    notes = {note.span: note.message for note in reversed(fault.notes) if note.span and note.span != fault.span}
+    notes = {
+        note.span: note.message for note in reversed(fault.notes) if note.span and _is_apart(note.span, fault.span)
+    }
     module = module_of(fault.span.source.path)
     return Finding(
         rule=rule.name,
@@ -120,8 +124,14 @@ def _finding(rule: Rule, fault: Fault, seed: Module, files: Files) -> Finding:
         location=fault.span.location,
         anchor=anchor_of(module, fault.span) if module else "",
         related=tuple(Related(span.location, message) for span, message in reversed(notes.items())),
-        fix=plan(fault.remedy, module_of) if fault.remedy else None,
+        fix=plan(fault.remedy, module_of, program.holding) if fault.remedy else None,
     )
+
+
+def _is_apart(related: Span, primary: Span) -> bool:
+    """A note on the finding's own line would only show that line again."""
+    first, second = related.location, primary.location
+    return (first.path, first.cell, first.line) != (second.path, second.cell, second.line)
 
 
 def _merged(first: Finding, second: Finding) -> Finding:

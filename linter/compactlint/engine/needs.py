@@ -14,8 +14,9 @@ def needed_by(exchanges: list[Exchange]) -> set[Hashable]:
     for exchange in exchanges:
         request = exchange.request
         values += _decisive(request)
-        guards = [one.when.given(request.when) for one in (*request.edits, *request.betas.sent)]
-        values += [atom.subject for guard in guards for atom in guard.atoms() if isinstance(atom.subject, Value)]
+        guards = [edit.when for edit in request.edits] + [beta.when for beta in request.betas.sent]
+        atoms = [atom for guard in guards for atom in guard.given(request.when).atoms()]
+        values += [atom.subject for atom in atoms if isinstance(atom.subject, Value)]
         if exchange.compacted:  # a filter may lie between the store and the request
             values += [Value(None, source.marks) for source in exchange.sources if type(source) is Unknown]
     return {mark.subject for mark in marks_in(*values) if mark.kind is Kind.POSTPONED}

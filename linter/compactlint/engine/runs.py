@@ -137,7 +137,9 @@ class _Pass:
             return
         machine, arguments = self.machine, unknown_arguments(function.span)
         of = self._class_of(site)
-        actual = self._class_of(self.entry.subclass) or of
+        # An inherited method runs on the entry point's own instance.
+        actual = of and (self._class_of(self.entry.subclass) or self._class_of(self.entry.site))
+        actual = actual if actual and of in classes.ancestors(machine, actual) else of
         if actual and function.name == "__init__":
             result = classes.instantiate(machine, actual, arguments)
         else:

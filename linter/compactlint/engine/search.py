@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from compactlint.analysis import limits, outline
 from compactlint.analysis.program import Program
 from compactlint.analysis.usages import Site, is_read, loaders_of, site_at, users_of_global, users_of_member
+from compactlint.api.features import Feature
 from compactlint.api.markers import mentions
 from compactlint.engine.outermost import outermost
 from compactlint.engine.runs import EntryPoint, Run, run
@@ -29,6 +30,8 @@ class Search:
         self.is_exhausted = False  # a config's users were left unvisited
         self._runs: dict[object, Run] = {}
         self._steps = 0
+        self._budget = limits.SEED_STEPS
+        self._has_request = False
         self._pending: deque[_Lead] = deque()
         self._focus: dict[object, frozenset[str]] = {}
         self._climbed: set[tuple[object, str]] = set()
@@ -44,16 +47,26 @@ class Search:
         if module.source.language.is_data:
             self._start_from_data(module)
         else:
-            for site in dict.fromkeys(filter(None, (site_at(module, place) for place in _mentioned(module)))):
-                self._follow(site, _Lead(EntryPoint(site)))
-        # Whatever the file itself holds is always run. Its users share a budget, of which callers get a part.
-        allowed = self._steps + limits.SEED_STEPS + len(module.source.text) // 4
+            self._start_from_code(module)
         while self._pending:
             lead = self._pending.popleft()
-            if lead.hops == 0 or self._steps < (limits.CALLER_STEPS if lead.level else allowed):
+            if lead.hops == 0 or self._can_afford(lead):
                 self._run(lead)
-            elif lead.level == 0 and not any(one.request.is_sent for one in self.exchanges()):
-                self.is_exhausted = True
+
+    def _can_afford(self, lead: _Lead) -> bool:
+        """Whatever the file itself holds is always run. Its users share a budget, of which callers get a part."""
+        spent = self._steps + limits.ENTRY_STEPS * len(self.program.opened)
+        is_enough = spent < (limits.CALLER_STEPS if lead.level or self._has_request else self._budget)
+        self.is_exhausted |= not (is_enough or self._has_request) and self._budget >= limits.SEED_STEPS
+        return is_enough
+
+    def _start_from_code(self, module: ir.Module) -> None:
+        places = _mentioned(module)
+        # A request with an edit is found from that edit, so a beta alone is not followed far.
+        if all(module.source.text.startswith(Feature.COMPACT.beta, place.start) for place in places):
+            self._budget = limits.BETA_STEPS
+        for site in dict.fromkeys(filter(None, (site_at(module, place) for place in places))):
+            self._follow(site, _Lead(EntryPoint(site)))
 
     def _start_from_data(self, module: ir.Module) -> None:
         if not module.body:
@@ -84,9 +97,10 @@ class Search:
         focus = self._focus[key] = self._focus.get(key, frozenset()).union(*(other.focus for other in same))
         owners = dict(owner for other in same for owner in other.owners)
         result = self._runs[key] = run(self.program, entry, focus, owners)
-        self._steps += result.steps + limits.ENTRY_STEPS
-        level = lead.level + any(exchange.request.is_sent for exchange in result.exchanges)
-        if level <= limits.CALLER_LEVELS and (not level or self._steps < limits.CALLER_STEPS):
+        self._steps += result.steps
+        sent = [exchange for exchange in result.exchanges if exchange.request.is_sent]
+        self._has_request |= any(exchange.covers for exchange in sent)
+        if (level := lead.level + bool(sent)) <= limits.CALLER_LEVELS:
             self._go_on_from(result, _Lead(EntryPoint(entry.site), focus, tuple(owners.items()), level, lead.hops))
 
     def _go_on_from(self, result: Run, lead: _Lead) -> None:
@@ -104,7 +118,7 @@ class Search:
                 self._climb_class(site, site.owner, site.function, lead)
 
     def _is_new(self, owner: object, name: str, lead: _Lead) -> bool:
-        if lead.hops >= limits.HOPS or (owner, name) in self._climbed:
+        if lead.hops >= limits.HOPS or (owner, name) in self._climbed or not self._can_afford(lead):
             return False
         self._climbed.add((owner, name))
         return True

@@ -42,12 +42,15 @@ def sharers_of_history(machine: Machine, site: Site, exchanges: list[Exchange]) 
     if not targets:
         return []
     stores = [store for store, value in _lasting(machine, site) if not targets.isdisjoint(containers(value))]
-    sites = [user for store in stores if store.is_attribute for user in sites_naming(site.module, store.name)]
+    family = classes.ancestors(machine, classes.class_named(machine, site.module, site.owner)) if site.owner else []
+    modules = dict.fromkeys(filter(None, (machine.program.files.module(of.node.span.source.path) for of in family)))
+    names = [store.name for store in stores if store.is_attribute]
+    sites = [user for module in modules for name in names for user in sites_naming(module, name)]
     for module, name, value in _globals(machine):
         if not targets.isdisjoint(reachable(value)):
             sites += [user for user, _ in users_of_global(machine.program, module, name)]
     functions = [one for one in dict.fromkeys(sites) if one.function and one.function.name != "__init__"]
-    return [one for one in functions if one.owner in (site.owner, None)][: limits.SIBLINGS]
+    return [one for one in functions if one.owner in (None, *(of.node for of in family))][: limits.SIBLINGS]
 
 
 def changes_global(machine: Machine, exchange: Exchange) -> bool:

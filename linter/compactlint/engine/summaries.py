@@ -65,9 +65,7 @@ def _history(request: Request) -> str:
 def _usage(request: Request) -> str:
     if request.handling.uncounted:
         return "the compaction pass is left out"
-    return (
-        "the compaction pass is counted" if request.handling.counts_passes else "no count that leaves it out was seen"
-    )
+    return "the compaction pass is counted" if request.handling.counts_passes else "no use of the token counts was seen"
 
 
 def _unresolved(request: Request) -> Iterator[tuple[str, str]]:

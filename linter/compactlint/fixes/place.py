@@ -56,13 +56,8 @@ class Place:
 
 
 def place_of(module: ir.Module, span: Span) -> Place:
-    """The innermost node around a span. A Python parameter's own span leaves out its default."""
-    path = ir.path_to(module.body, span)
-    parameters = path[-1].parts.parameters if path and isinstance(path[-1], ir.Function) else ()
-    for parameter in parameters:
-        if parameter.default and parameter.default.span.covers(span):
-            path += [parameter, *ir.path_to((parameter.default,), span)]
-    return Place(module, tuple(path))
+    """The innermost node around a span."""
+    return Place(module, tuple(ir.path_to(module.body, span)))
 
 
 def locate(module: ir.Module, span: Span, kind: type[ir.Node] | UnionType = ir.Node) -> Place:

@@ -94,7 +94,7 @@ class History:
             turns = [turn for turn in alternative.elements() if not turn.get("role").equals("system")]
             if len(turns) != 1 or turns[0].is_many:
                 return False
-        lists = self.exchange.whole_sources
+        lists = self.sources
         for event in self.machine.events[Action.ADD]:
             if event.subject in lists and (event.time > self.exchange.time or event.subject in self.machine.shared):
                 return False

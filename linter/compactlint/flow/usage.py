@@ -5,10 +5,24 @@ from collections.abc import Iterator
 
 from compactlint.analysis.marks import Kind, Mark
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import ABSENT, Container, Items, Known, Record, Text, Unknown, Value, marks_in, options
+from compactlint.analysis.values import (
+    ABSENT,
+    Container,
+    Items,
+    Known,
+    Record,
+    Text,
+    Unknown,
+    Value,
+    marks_in,
+    options,
+    reachable,
+    strings_in,
+)
 from compactlint.api.handling import Uncounted
 from compactlint.flow.blocks import entry
 from compactlint.flow.history import History
+from compactlint.syntax.source import Span
 
 _GAUGES = re.compile(r"context|window|ctx|size|occup|fill|full|peak|remain|headroom|trajectory", re.IGNORECASE)
 _DISPLAYS = re.compile(r"std(out|err)|format|render|markdown|caption|add_row|\bst(reamlit)?\.|\brich\.|show|plot")
@@ -34,7 +48,17 @@ def find_uncounted(history: History) -> Uncounted | None:
         marks, key=lambda m: (m.kind is not Kind.INPUT_COUNT, m.span and (m.span.source.path, m.span.start))
     )
     reads = tuple(dict.fromkeys(mark.span for mark in ordered if mark.span))
-    return Uncounted(reads, (summed[0] if summed else billed[0][0]).span, not history.exchange.is_guessed)
+    use = (summed[0] if summed else billed[0][0]).span
+    return Uncounted(reads, use, not history.exchange.is_guessed, _iteration_test(history))
+
+
+def _iteration_test(history: History) -> Span | None:
+    """A test that picks the `message` iterations, made on the compaction one."""
+    for test in history.events(Action.COMPARE):
+        wanted = [name for held in reachable(test.value) for name in strings_in(held)]
+        if "message" in wanted and history.exchange.marks_on(test.subject, Kind.BLOCK_TYPE):
+            return test.span
+    return None
 
 
 def _uses(history: History) -> Iterator[tuple[Event, list[Mark]]]:

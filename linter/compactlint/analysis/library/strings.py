@@ -51,7 +51,7 @@ _FUNCTIONS: dict[tuple[str, ...], Callable[..., Any]] = {
     ("float",): float,
     ("Number", "parseFloat", "Number.parseFloat"): _number,
     ("parseInt", "Number.parseInt"): lambda text, base=10: int(float(text)) if base == 10 else int(text, base),
-    ("round",): round,
+    ("round",): lambda number, digits=None: round(number, digits) if abs(digits or 0) < 20 else None,
     ("Math.round",): lambda number: math.floor(number + 0.5),
     ("math.floor", "Math.floor"): math.floor,
     ("math.ceil", "Math.ceil"): math.ceil,

@@ -286,7 +286,7 @@ def parameters(node: cst.Parameters, scope: Scope) -> tuple[ir.Parameter, ...]:
     }
     return tuple(
         ir.Parameter(
-            scope.span(parameter),
+            scope.span(parameter)._replace(end=scope.span(parameter.default or parameter).end),
             expression(parameter.name, scope),
             optional(parameter.default, scope),
             kind,
