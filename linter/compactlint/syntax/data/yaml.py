@@ -90,7 +90,7 @@ class _Document:
             self._anchors[event.anchor] = node
         return node
 
-    def _alias(self, anchor: str, start: int) -> ir.Node:
+    def _alias(self, anchor: Any, start: int) -> ir.Node:
         """The node is shared, but whatever walks the tree meets it once for each alias."""
         if anchor not in self._anchors:
             raise InvalidDataError(start, "an alias has no anchor")
