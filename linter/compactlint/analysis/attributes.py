@@ -35,13 +35,18 @@ from compactlint.syntax.source import Span
 
 def attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
     value = machine.each(owner, lambda option: _attribute(machine, option, name, span))
-    if type(owner) is Choice and sum(type(row) is Record for _, row in owner.options) > 2:
-        # A flag in a table of models. Code that no row reaches today is there for the next row.
-        machine.reads_table = True
-        flags = [flag for _, flag in options(value) if type(flag) is Known and isinstance(flag.value, bool)]
-        if flags and machine.distrusts_tables:
-            return derive(name, span, owner, Unknown(None))
+    if _is_doubtful(owner, value):
+        machine.has_doubts = True
+        if machine.acts_on_doubts:
+            return derive(name, span, owner, machine.library("?doubt"))
     return value
+
+
+def _is_doubtful(owner: Value, value: Value) -> bool:
+    """Whether other code is likely to change this: a flag in a table of models, or an object's unset field."""
+    if type(owner) is Choice and sum(type(row) is Record for _, row in owner.options) > 2:
+        return any(type(flag) is Known and isinstance(flag.value, bool) for _, flag in options(value))
+    return type(owner) is Instance and type(value) is Known and value.value is None
 
 
 def _attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:

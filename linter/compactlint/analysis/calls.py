@@ -37,7 +37,7 @@ from compactlint.analysis.values import (
 from compactlint.syntax import ir
 
 _DISPLAY = re.compile(r"_?(p?print\w*|debug|info|warn|warning|error|exception|critical|trace|log|s?echo|display)")
-_IMPURE = re.compile(r"(input|question|prompt|read\w*|recv\w*|receive\w*|next|ask|random|now|time|pop)$")
+_IMPURE = re.compile(r"(input|question|prompt|read\w*|recv\w*|receive\w*|next|ask|random|auto|uuid4|now|time|pop)$")
 _REQUEST_WORDS = re.compile(
     r"beta|header|edit|context_?management|clear_?at|trigger|keep|instructions|retry|attempt|\*\*|\.\.\.\w"
     r"|(create|stream|post|fetch|send|invoke|call)\w*\(",

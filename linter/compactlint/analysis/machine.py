@@ -78,6 +78,7 @@ class Machine(ABC):
         self.program = program
         self.focus = focus  # the names that lead to a feature
         self.allowance = limits.EAGER_TEXT
+        self.follows_helpers = True
         self.followed = 0  # characters of code followed because of what it was handed
         self.steps = 0
         self._effort = effort[0]
@@ -90,7 +91,7 @@ class Machine(ABC):
         self.libraries: dict[str, Unknown] = {}
         self.likely_owners: dict[str, Callable[[], ClassValue | None]] = {}  # of methods on unresolved receivers
         self.is_guessing = False  # a receiver's class was guessed, so what follows is inferred
-        self.reads_table = self.distrusts_tables = False
+        self.has_doubts = self.acts_on_doubts = False  # about values that keep an edit from being built
         self.data: dict[ir.Node, Value] = {}
         self.defaults: dict[tuple[ir.Parameter, Value], Value] = {}  # so a rerun takes the same side of each
         self.decorated: dict[ir.Function, Closure | None] = {}

@@ -56,7 +56,8 @@ class ModuleScope(Scope):
         goes_on = ALWAYS
         for index in range(len(self.module.body)):
             # A statement that ends the program on some path guards those after it.
-            goes_on = self._run(index, goes_on) or goes_on
+            if not outline.definition(self.module.body[index]):  # those are run when they are needed
+                goes_on = self._run(index, goes_on) or goes_on
 
     def _settle(self, name: str) -> None:
         changers = self.machine.program.changers(self.module)
@@ -173,9 +174,9 @@ def follow_or_postpone(
     machine: Machine, key: Hashable, cost: int, follow: Callable[[], Value], span: Span, marks: Marks = NO_MARKS
 ) -> Value:
     """Follow code while that is cheap, or once a request has turned out to depend on it."""
-    if key in machine.program.wanted:
+    if machine.follows_helpers and key in machine.program.wanted:
         machine.allowance = max(machine.allowance, limits.EAGER_TEXT // 2)
-    elif cost <= machine.allowance:
+    elif machine.follows_helpers and cost <= machine.allowance:
         machine.allowance -= cost
     else:
         postponed = Unknown(span, marks | {Mark(Kind.POSTPONED, key)})

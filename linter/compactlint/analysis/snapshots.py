@@ -11,8 +11,12 @@ _UNREAD_KEYS = frozenset({"input_schema", "input", "source", "parameters"})  # l
 
 def snapshot(value: Value, when: Guard) -> Value:
     copies: dict[Value, Value] = {}
+    allowed = 0
 
     def freeze(live: Value, depth: int) -> Value:
+        nonlocal allowed
+        if depth >= _DEPTH - 1:  # one large part must not crowd out the others
+            allowed = len(copies) + limits.REACHABLE * 10
         live = narrow(live, when)
         if type(live) is Choice:
             return Choice(tuple((guard, freeze(option, depth)) for guard, option in live.options))
@@ -22,7 +26,7 @@ def snapshot(value: Value, when: Guard) -> Value:
             return live
         if live in copies:
             return copies[live]
-        if not depth or len(copies) > limits.REACHABLE * 10:
+        if not depth or len(copies) > allowed:
             return Unknown(live.span)
         copies[live] = Unknown(live.span)  # what a container that holds itself holds
         copy: Container

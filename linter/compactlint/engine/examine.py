@@ -1,6 +1,5 @@
 """Examines one file that mentions a feature: finds its requests, and asks the rules about each."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -12,7 +11,8 @@ from compactlint.api.models import Catalogue
 from compactlint.api.request import Request
 from compactlint.clients.dispatcher import LIBRARIES
 from compactlint.engine.anchors import anchor_of
-from compactlint.engine.examination import Examination, RequestSummary
+from compactlint.engine.examination import Examination
+from compactlint.engine.logs import examine_log
 from compactlint.engine.search import Search
 from compactlint.engine.summaries import summarise
 from compactlint.findings.finding import Confidence, Finding, Related, Severity
@@ -23,19 +23,18 @@ from compactlint.fixes.plan import plan
 from compactlint.project.files import Files
 from compactlint.project.settings import Settings
 from compactlint.syntax.ir import Module
-from compactlint.syntax.parse import parse
-from compactlint.syntax.source import Language, Span, UnreadableError, language_of
+from compactlint.syntax.source import Language, Span, language_of
 
 
 def examine(path: str, files: Files, settings: Settings) -> Examination:
-    program = Program(files, LIBRARIES, mentions_feature)
     if language_of(path) is Language.JSON_LINES:
-        return _examine_log(path, program, settings)
+        return examine_log(files.log_lines(path), lambda line: _examine_module(line, files, settings))
     module = files.module(path)
-    return _examine_module(module, program, settings) if module else Examination()
+    return _examine_module(module, files, settings) if module else Examination()
 
 
-def _examine_module(module: Module, program: Program, settings: Settings) -> Examination:
+def _examine_module(module: Module, files: Files, settings: Settings) -> Examination:
+    program = Program(files, LIBRARIES, mentions_feature)
     search = Search(program)
     search.explore(module)
     requests = [exchange.request for exchange in search.exchanges()]
@@ -55,29 +54,6 @@ def _examine_module(module: Module, program: Program, settings: Settings) -> Exa
     )
     notices = tuple(Notice(module.source.path, reason) for reason in sorted(reasons))
     return Examination(tuple(findings.values()), tuple(summaries.values())[::-1], notices)
-
-
-def _examine_log(path: str, program: Program, settings: Settings) -> Examination:
-    """Each line is a file of its own. A fault that many lines repeat is one finding, with a count."""
-    findings: dict[object, Finding] = {}
-    counts: Counter[object] = Counter()
-    requests: dict[object, RequestSummary] = {}
-    notices: dict[str, Notice] = {}
-    for line in program.files.log_lines(path):
-        try:
-            examination = _examine_module(parse(line), Program(program.files, LIBRARIES, mentions_feature), settings)
-        except UnreadableError as error:
-            notices.setdefault(str(error), Notice(path, f"line {line.first_line}: {error}"))
-            continue
-        for key, finding in {(one.rule, one.message, one.anchor): one for one in examination.findings[::-1]}.items():
-            findings.setdefault(key, finding)
-            counts[key] += 1
-        for request in examination.requests:
-            edits = tuple((edit.type, edit.options) for edit in request.edits)
-            requests.setdefault((request.models, request.betas, edits), request)
-        notices.update({notice.message: notice for notice in examination.cut_short})
-    counted = tuple(replace(finding, count=counts[key]) for key, finding in findings.items())
-    return Examination(counted, tuple(requests.values()), tuple(notices.values()))
 
 
 def _is_relevant(request: Request) -> bool:

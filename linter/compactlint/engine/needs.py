@@ -2,36 +2,55 @@
 
 from collections.abc import Hashable
 
+from compactlint.analysis.guards import Guard
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.values import Unknown, Value, marks_in
 from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.flow.exchange import Exchange
 
+_BETAS = frozenset(feature.beta for feature in Feature)
+
 
 def needed_by(exchanges: list[Exchange]) -> set[Hashable]:
     values: list[Value] = []
     for exchange in exchanges:
-        request = exchange.request
-        values += _decisive(request)
-        guards = [edit.when for edit in request.edits] + [beta.when for beta in request.betas.sent]
-        atoms = [atom for guard in guards for atom in guard.given(request.when).atoms()]
-        values += [atom.subject for atom in atoms if isinstance(atom.subject, Value)]
+        values += _decisive(exchange.request) + _gates(exchange.request)
         if exchange.compacted:  # a filter may lie between the store and the request
-            values += [Value(None, source.marks) for source in exchange.sources if type(source) is Unknown]
+            values += [Value(None, source.marks) for source in _unknown_turns(exchange)]
     return {mark.subject for mark in marks_in(*values) if mark.kind is Kind.POSTPONED}
+
+
+def _gates(request: Request) -> list[Value]:
+    """The unresolved tests that keep an edit from some models, or a beta from an edit that is always there."""
+    of_edits = [value for edit in request.edits for value in _tested(edit.when.given(request.when))]
+    found = [value for value in of_edits if any(mark.kind is Kind.MODEL for mark in value.marks)]
+    if any(request.when.implies(edit.when) for edit in request.edits):
+        found += [
+            value
+            for beta in request.betas.sent
+            if beta.value in _BETAS
+            for value in _tested(beta.when.given(request.when))
+        ]
+    return found
+
+
+def _tested(guard: Guard) -> list[Value]:
+    return [atom.subject for atom in guard.atoms() if isinstance(atom.subject, Value)]
+
+
+def _unknown_turns(exchange: Exchange) -> list[Unknown]:
+    """The unknown lists whose elements become the request's messages."""
+    sources = [source for source in exchange.sources if type(source) is Unknown]
+    return [source for source in sources if source in exchange.whole_sources or "element" in source.derived]
 
 
 def depends_on_caller(exchange: Exchange) -> bool:
     values = _decisive(exchange.request)
     if exchange.compacted or exchange.request.thinking_on:
         # The history is the caller's own list, or a conversion of it, and not something loaded here.
-        values += [source for source in exchange.sources if type(source) is Unknown and _is_given(source, exchange)]
+        values += [source for source in _unknown_turns(exchange) if source.arguments is None]
     return any(mark.kind is Kind.PARAMETER for mark in marks_in(*values))
-
-
-def _is_given(source: Unknown, exchange: Exchange) -> bool:
-    return source.arguments is None and (source in exchange.whole_sources or "element" in source.derived)
 
 
 def _decisive(request: Request) -> list[Value]:
@@ -46,7 +65,10 @@ def _decisive(request: Request) -> list[Value]:
         keys.append("thinking")
     if any(edit.option("exclude_tools").is_set or edit.option("instructions").is_set for edit in edits):
         keys.append("tools")
-    values = [request.body.get(key).value for key in keys]
-    if any(edit.feature and not edit.when.overlaps(request.betas.when_sent(edit.feature.beta)) for edit in edits):
+    values = [request.body.get(key).value for key in keys if request.is_sent]
+    values += [edit.field.value for edit in edits]
+    if request.is_sent and any(
+        edit.feature and not edit.when.overlaps(request.betas.when_sent(edit.feature.beta)) for edit in edits
+    ):
         values += request.betas.unknowns
     return values

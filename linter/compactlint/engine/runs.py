@@ -13,6 +13,7 @@ from compactlint.analysis.program import Program
 from compactlint.analysis.scopes import ClassValue, Closure, Instance
 from compactlint.analysis.usages import Site
 from compactlint.analysis.values import Arguments, Record, Unknown, Value
+from compactlint.api.features import EDITS
 from compactlint.clients.call import Call
 from compactlint.clients.dispatcher import Dispatcher
 from compactlint.clients.unsent import send_unsent
@@ -53,19 +54,24 @@ class _RerunError(Exception):
 
 def run(program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site]) -> Run:
     """Run again, following more each time, until no request depends on code that was passed over."""
-    steps, distrusts_tables = 0, False
+    steps, acts_on_doubts = 0, False
     for passes_left in reversed(range(limits.PASSES)):
         attempt = _Pass(program, entry, focus, owners, may_rerun=passes_left > 0 and steps < limits.RERUN_STEPS)
-        attempt.machine.distrusts_tables = distrusts_tables
+        attempt.machine.acts_on_doubts = acts_on_doubts
         try:
             attempt.perform()
         except _RerunError:
             steps += attempt.machine.steps
             continue
         steps += attempt.machine.steps
-        if distrusts_tables or not attempt.is_shut_out_by_table():
+        if acts_on_doubts or not attempt.is_shut_out():
             break
-        distrusts_tables = True
+        acts_on_doubts = True
+    if attempt.builds_nothing():
+        # What its helpers return today may rule an edit out, but the edit is still written here, and is checked.
+        attempt = _Pass(program, entry, focus, owners, may_rerun=False)
+        attempt.machine.follows_helpers = False
+        attempt.perform()
     return attempt.conclude(steps)
 
 
@@ -101,9 +107,16 @@ class _Pass:
             wanted |= needed
             raise _RerunError
 
-    def is_shut_out_by_table(self) -> bool:
-        """Whether no edit was built, in a run that consulted a table."""
-        return self.machine.reads_table and not any(exchange.covers for exchange in self.dispatcher.exchanges)
+    def is_shut_out(self) -> bool:
+        """Whether the code that mentions an edit never built one, perhaps because of a value that can change."""
+        is_own = self.machine.has_doubts and not self.machine.focus
+        return is_own and not any(exchange.covers for exchange in self.dispatcher.exchanges)
+
+    def builds_nothing(self) -> bool:
+        """Whether a function that names an edit, and sends no request itself, made no config."""
+        function, is_own = self.entry.site.function, not self.machine.focus
+        names_edit = function is not None and any(name in function.span.text for name in EDITS)
+        return is_own and names_edit and not self.dispatcher.exchanges and len(self.machine.entered) > 1
 
     def _enter(self) -> None:
         machine, site = self.machine, self.entry.site
