@@ -14,9 +14,12 @@ CRASHES = sorted(Path(__file__).with_name("crashes").glob("*.txtar"))
 
 
 @pytest.mark.parametrize("path", CRASHES, ids=lambda path: path.stem)
-def test_an_input_that_once_failed(path):
+def test_an_input_that_once_failed(checkout, path):
+    project = unpack(path.read_bytes())
     for target in TARGETS.values():  # Each asserts what must hold for any input.
-        target(unpack(path.read_bytes()))
+        target(project)
+    checkout.write(project)
+    assert checkout.report()["summary"]["cut_short"] == []
 
 
 @pytest.mark.parametrize("name", TARGETS)
