@@ -57,11 +57,13 @@ def _attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
     if isinstance(owner, Record):
         value = read(machine, owner, name, span)
         return value.bound_to(owner) if type(value) is Closure and span.source.language.is_script else value
+    if type(owner) is Unknown and owner.resolved:
+        return attribute(machine, owner.resolved, name, span)
     if type(owner) is Unknown:
         is_new = name not in owner.entries
         value = read(machine, owner, name, span)
-        if is_new and (follow := owner.follow) and type(value) is Unknown:
-            value.follow = lambda: attribute(machine, followed(follow()), name, span)
+        if is_new and owner.follow and type(value) is Unknown:
+            value.follow = lambda: attribute(machine, followed(owner), name, span)
         return value
     if type(owner) is ModuleValue:
         value = exported(machine, owner, name)
@@ -85,16 +87,14 @@ def _attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
 
 
 def followed(value: Value) -> Value:
-    """Work out a postponed value after all."""
-    while type(value) is Unknown and (follow := value.follow):
+    """Work out a postponed value after all. From then on it stands for the result."""
+    if type(value) is not Unknown:
+        return value
+    if follow := value.follow:
         value.follow = None
-        result = follow()
-        if result is not value:
-            value.follow = lambda result=result: result
-        if type(result) is not Unknown or result is value or result.follow is None:
-            return result
-        value = result
-    return value
+        result = followed(follow())
+        value.resolved = None if result is value else result
+    return value.resolved or value
 
 
 def index(machine: Machine, owner: Value, key: Value, span: Span) -> Value:

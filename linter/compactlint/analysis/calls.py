@@ -164,6 +164,8 @@ def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
         return call(machine, attribute(machine, callee, "__call__", arguments.span), arguments)
     if type(callee) is not Unknown:
         return Unknown(arguments.span)
+    if callee.resolved:
+        return call(machine, callee.resolved, arguments)
     if callee.follow and _is_handed_something(machine, arguments) and (found := followed(callee)) is not callee:
         return call(machine, found, arguments)
     if callee.name in _EXITS:
@@ -218,6 +220,7 @@ def _within_budget(
 def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, arguments: Arguments) -> Value:
     """Treat the project's own code as unseen."""
     result.name = f"?.{node.name}()"
+    machine.has_skipped_handler |= any(mark.kind in (Kind.SUMMARY, Kind.PASS_COUNT) for mark in result.marks)
     result.sources = [(held, False) for value in arguments.values for held in containers(value)]
     machine.log(Action.ESCAPE, result, arguments_as_value(arguments), arguments.span, result.name)
     return machine.observer.hand_over(result, arguments) or result
@@ -264,8 +267,8 @@ def result_of(machine: Machine, callee: Unknown, arguments: Arguments) -> Unknow
     result.marks |= marks_in(*arguments.values)
     given = [*arguments.positional, *(entry.value for entry in arguments.keywords.entries.values())]
     result.sources = [(held, False) for value in given for held in containers(value) if type(held) is not Record]
-    if follow := callee.follow:
-        result.follow = lambda: call(machine, followed(follow()), arguments)
+    if callee.follow:
+        result.follow = lambda: call(machine, followed(callee), arguments)
     if plain:
         callee.derived[key] = result
     return result

@@ -111,6 +111,7 @@ def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value
         value = value_in(members, name)
         if type(value) is not Closure:
             return value
+        # Asking for a plain method's decorators would parse it for nothing.
         if not value.function.span.text.lstrip().startswith(("@", "get ", "static", "p", "override")):
             return value.bound_to(receiver) if type(receiver) is Instance or _is_script(of) else value
         decorators = outline.decorator_names(value.function)
@@ -242,7 +243,11 @@ def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], 
     if _is_script(instance.of) or not declared:
         merge(instance, arguments.keywords)
         return
-    reads_environment = _derives_from(machine, instance.of, "Settings")
+    # Settings come from the environment, and a model built with no arguments is a set of defaults for a user to change.
+    is_blank = not arguments.positional and not arguments.keywords.entries and "type" not in declared
+    is_changeable = _derives_from(machine, instance.of, "Settings") or (
+        is_blank and _derives_from(machine, instance.of, "BaseModel")
+    )
     parameters = tuple(ir.Parameter(node.span, node.target) for node in declared.values())
     for (name, node), given in zip(declared.items(), bind_arguments(machine, parameters, arguments), strict=True):
 
@@ -254,7 +259,7 @@ def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], 
             value = typed(machine, value, node.annotation, instance.of.scope, node)
         if node.value is not None and (given.value is ABSENT or given.is_uncertain):
             value = default() if given.value is ABSENT else overridable(default(), value)
-            if reads_environment and not isinstance(value, Container):
+            if is_changeable and not isinstance(value, Container):
                 value = overridable(value, Unknown(node.span, name="os.environ[]"))
         if value is not ABSENT:
             written = arguments.keywords.entries.get(name)

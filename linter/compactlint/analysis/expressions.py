@@ -63,7 +63,8 @@ def _template(machine: Machine, node: ir.Template) -> Value:
 @handles(ir.Name)
 def _name(machine: Machine, node: ir.Name) -> Value:
     if holder := machine.scope.find(node.name):
-        return narrow(value_in(holder, node.name), machine.when)
+        value = value_in(holder, node.name)
+        return narrow(value.resolved or value if type(value) is Unknown else value, machine.when)
     return machine.library("?this" if node.name == "this" else node.name)
 
 

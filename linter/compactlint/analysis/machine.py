@@ -79,6 +79,7 @@ class Machine(ABC):
         self.focus = focus  # the names that lead to a feature
         self.allowance = limits.EAGER_TEXT
         self.follows_helpers = True
+        self.has_skipped_handler = False  # a budget kept it out of code that was handed a reply
         self.followed = 0  # characters of code followed because of what it was handed
         self.steps = 0
         self._effort = effort[0]

@@ -27,7 +27,7 @@ def site_at(module: ir.Module, place: Span) -> Site | None:
     if top is None:
         return None
     statement = next((node for node in outline.statements((top,)) if _defines(node, place)), top)
-    names, node = tuple(outline.changed_names(statement)), outline.definition(statement)
+    names, node = _bound_names(statement, place), outline.definition(statement)
     if not isinstance(node, ir.Class):
         return Site(module, top, None, node, names)
     member = next((one for one in node.parts.body if one.span.covers(place)), None)
@@ -37,6 +37,21 @@ def site_at(module: ir.Module, place: Span) -> Site | None:
     return Site(
         module, top, node, method if isinstance(method, ir.Function) else None, tuple(outline.changed_names(member))
     )
+
+
+def _bound_names(statement: ir.Node, place: Span) -> tuple[str, ...]:
+    """The names that carry away what is written at a place in a top-level statement."""
+    inner = [node for node in outline.statements((statement,)) if node.span.covers(place)]
+    simplest = next((node for node in inner if isinstance(node, ir.Assign | ir.Call | ir.Import)), None)
+    names = tuple(dict.fromkeys(outline.changed_names(simplest))) if simplest else ()
+    if names not in (("module",), ("exports",)) or not isinstance(simplest, ir.Assign):
+        return names
+    # CommonJS exports a name as an attribute, or as a key of `module.exports`.
+    if outline.last_name(simplest.target) != "exports":
+        return (outline.last_name(simplest.target),)
+    pairs = simplest.value.entries if isinstance(simplest.value, ir.Mapping) else ()
+    keys = [pair.key for pair in pairs if isinstance(pair, ir.Pair) and pair.span.covers(place)]
+    return tuple(str(key.value) for key in keys if isinstance(key, ir.Constant)) or names
 
 
 def _defines(node: ir.Node, place: Span) -> bool:

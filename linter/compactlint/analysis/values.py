@@ -132,7 +132,7 @@ class Unknown(Container):
 
     __slots__ = (
         *("arguments", "declared", "derived", "equals", "follow", "is_changed"),
-        *("key", "name", "parent", "payload", "truth"),
+        *("key", "name", "parent", "payload", "resolved", "truth"),
     )
 
     def __init__(self, span: Span | None, marks: Marks = NO_MARKS, name: str = "?") -> None:
@@ -145,6 +145,7 @@ class Unknown(Container):
         self.arguments: Arguments | None = None  # when it is the result of a call
         self.payload: Value | None = None  # what decoding it gives
         self.follow: Callable[[], Value] | None = None  # works it out after all, if it was postponed
+        self.resolved: Value | None = None  # what it then turned out to be
         self.is_changed = False
         self.truth: Guard | None = None
         self.equals: dict[Hashable, Guard] = {}

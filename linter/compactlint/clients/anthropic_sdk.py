@@ -19,7 +19,7 @@ from compactlint.clients.origins import options_of, steps_to
 from compactlint.clients.replies import COMPACT_NEXT, runner_reply, sdk_reply, sdk_stream
 from compactlint.fixes.intents import ReadAttribute, Remedy
 
-LIBRARIES = ("anthropic",)
+LIBRARIES = ("anthropic", "@anthropic-ai")
 _SDK = re.compile(r"anthropic\b|@anthropic-ai/")
 _RAW = re.compile(r"\.with_(raw|streaming)_response")
 _METHOD = re.compile(

@@ -45,7 +45,7 @@ def _wholeness(exchange: Exchange) -> tuple[bool, int, int]:
 def _supersedes(outer: Run, seen: Exchange, inner: Run, exchange: Exchange) -> bool:
     """Whether another run met the same call with more of its context."""
     function = inner.entry.site.function
-    if outer is inner or outer.cut_short or function is None:
+    if outer is inner or outer.cut_short or (outer.is_rough and not inner.is_rough) or function is None:
         return False
     if outer.entry.site.function is function:
         return outer.entry.subclass is not None and inner.entry.subclass is None

@@ -31,7 +31,6 @@ class Search:
         self._runs: dict[object, Run] = {}
         self._steps = 0
         self._budget = limits.SEED_STEPS
-        self._has_request = False
         self._pending: deque[_Lead] = deque()
         self._focus: dict[object, frozenset[str]] = {}
         self._climbed: set[tuple[object, str]] = set()
@@ -56,8 +55,8 @@ class Search:
     def _can_afford(self, lead: _Lead) -> bool:
         """Whatever the file itself holds is always run. Its users share a budget, of which callers get a part."""
         spent = self._steps + limits.ENTRY_STEPS * len(self.program.opened)
-        is_enough = spent < (limits.CALLER_STEPS if lead.level or self._has_request else self._budget)
-        self.is_exhausted |= not (is_enough or self._has_request) and self._budget >= limits.SEED_STEPS
+        is_enough = spent < min(limits.CALLER_STEPS if lead.level else limits.SEED_STEPS, self._budget)
+        self.is_exhausted |= not is_enough and not lead.level and self._budget == limits.SEED_STEPS
         return is_enough
 
     def _start_from_code(self, module: ir.Module) -> None:
@@ -98,9 +97,9 @@ class Search:
         owners = dict(owner for other in same for owner in other.owners)
         result = self._runs[key] = run(self.program, entry, focus, owners)
         self._steps += result.steps
-        sent = [exchange for exchange in result.exchanges if exchange.request.is_sent]
-        self._has_request |= any(exchange.covers for exchange in sent)
-        if (level := lead.level + bool(sent)) <= limits.CALLER_LEVELS:
+        if (
+            level := lead.level + any(exchange.request.is_sent for exchange in result.exchanges)
+        ) <= limits.CALLER_LEVELS:
             self._go_on_from(result, _Lead(EntryPoint(entry.site), focus, tuple(owners.items()), level, lead.hops))
 
     def _go_on_from(self, result: Run, lead: _Lead) -> None:

@@ -19,7 +19,7 @@ from compactlint.clients.call import Call
 from compactlint.clients.obstacles import dropped
 from compactlint.clients.origins import steps_to
 
-LIBRARIES = ("ai",)
+LIBRARIES = ("ai", "@ai-sdk")
 _CLIENT = "Vercel AI SDK"
 _FUNCTION = re.compile(r"ai\.(generate|stream)(Text|Object)")
 _AGENT = re.compile(r"ai\.\w*Agent")

@@ -13,7 +13,7 @@ from compactlint.clients.langchain.replies import agent_reply, message_reply, pa
 from compactlint.clients.langchain.requests import request_for
 from compactlint.clients.origins import Step, maker_of, options_of, steps_to
 
-LIBRARIES = ("langchain", "langchain_anthropic", "langchain_aws", "langchain_core", "langgraph")
+LIBRARIES = ("@langchain", "langchain", "langchain_anthropic", "langchain_aws", "langchain_core", "langgraph")
 _AGENT = re.compile(r"@?(langchain|langgraph|deepagents)\S*\.create_?(react_?|deep_?)?agent", re.IGNORECASE)
 _TURN = re.compile(r"@?langchain\S*\.AIMessage")
 _RUNS = ("invoke", "ainvoke", "stream", "astream", "batch", "abatch")
