@@ -9,7 +9,8 @@ from itertools import count
 
 from compactlint.analysis import limits
 
-_orders = count(1)
+_orders, _serials = count(1), count()
+_SERIAL_BITS = 48
 effort = [0]  # decision nodes built so far, which count against a run's budget
 
 
@@ -23,18 +24,20 @@ class Atom:
         self.subject = subject
         self.is_assumption = is_assumption
         self.is_landmark = False
-        self.nodes: dict[tuple[Guard, Guard], Guard] = {}
-        self.conjunctions: dict[tuple[Guard, Guard], Guard] = {}
+        # Keyed by two serial numbers in one integer: tuples would be most of the collector's work.
+        self.nodes: dict[int, Guard] = {}
+        self.conjunctions: dict[int, Guard] = {}
 
 
 class Guard:
-    __slots__ = ("atom", "high", "low", "negation", "proxy", "size")
+    __slots__ = ("atom", "high", "low", "negation", "proxy", "serial", "size")
 
     high: "Guard"
     low: "Guard"
 
     def __init__(self, atom: Atom) -> None:
         self.atom = atom
+        self.serial = next(_serials)
         self.negation: Guard | None = None
         self.proxy: Guard | None = None
         self.size = 0  # at least its number of nodes, once that has been needed
@@ -129,9 +132,10 @@ def any_of(guards: Iterable[Guard]) -> Guard:
 def _node(atom: Atom, low: Guard, high: Guard) -> Guard:
     if low is high:
         return low
-    node = atom.nodes.get((low, high))
+    key = low.serial << _SERIAL_BITS | high.serial
+    node = atom.nodes.get(key)
     if node is None:
-        node = atom.nodes[low, high] = Guard(atom)
+        node = atom.nodes[key] = Guard(atom)
         node.low, node.high = low, high
     return node
 
@@ -241,14 +245,15 @@ def _and(first: Guard, second: Guard, work: list[int]) -> Guard:
     if first.atom.order < second.atom.order:
         first, second = second, first
     atom = first.atom
-    result = atom.conjunctions.get((first, second))
+    key = first.serial << _SERIAL_BITS | second.serial
+    result = atom.conjunctions.get(key)
     if result is None:
         work[0] -= 1
         if work[0] < 0:
             raise _TooIntricateError
         low, high = (second.low, second.high) if second.atom is atom else (second, second)
         result = _node(atom, _and(first.low, low, work), _and(first.high, high, work))
-        atom.conjunctions[first, second] = result
+        atom.conjunctions[key] = result
     return result
 
 

@@ -1,7 +1,25 @@
 """The evaluator, put together."""
 
 from compactlint.analysis import attributes, calls, classes, statements  # noqa: F401  (each registers its handlers)
-from compactlint.analysis.library import events, files, functions, lists, options, patterns, records, strings  # noqa: F401
+from compactlint.analysis.library import (  # noqa: F401
+    assertions,
+    copies,
+    events,
+    files,
+    functions,
+    iteration,
+    list_changes,
+    lists,
+    numbers,
+    options,
+    patterns,
+    promises,
+    records,
+    reflection,
+    serialising,
+    strings,
+    views,
+)
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.scopes import ClassValue, Closure, Instance
 from compactlint.analysis.values import Arguments, Unknown, Value, marks_in

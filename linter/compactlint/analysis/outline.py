@@ -1,6 +1,8 @@
 """What can be told about statements and definitions without running them."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
@@ -90,3 +92,21 @@ def required(node: ir.Node | None) -> str | None:
 
 def base_names(owner: ir.Class) -> list[str]:
     return [last_name(base.owner if isinstance(base, ir.Index) else base) for base in owner.parts.bases]
+
+
+@lru_cache(maxsize=16)
+def top_definitions(module: ir.Module) -> frozenset[ir.Function | ir.Class]:
+    return frozenset(filter(None, map(definition, module.body)))
+
+
+def statement_at(module: ir.Module, place: Span) -> ir.Node | None:
+    """The top-level statement that covers a place."""
+    ordered = _in_text_order(module)
+    end = bisect_right(ordered, place.start, key=lambda statement: statement.span.start)
+    # Several statements can be lowered from one, and then overlap.
+    return next((statement for statement in ordered[max(0, end - 8) : end] if statement.span.covers(place)), None)
+
+
+@lru_cache(maxsize=16)
+def _in_text_order(module: ir.Module) -> list[ir.Node]:
+    return sorted(module.body, key=lambda statement: statement.span.start)

@@ -20,6 +20,7 @@ from compactlint.analysis.values import (
     Items,
     Known,
     Record,
+    Text,
     Unknown,
     Value,
     containers,
@@ -65,7 +66,9 @@ def _update(machine: Machine, node: ir.Assign, symbol: str, operand: ir.Node) ->
             return machine.each(old, grow)
     if symbol == "+":
         machine.log(Action.ACCUMULATE, old, change, node.span, outline.last_name(node.target))
-    if symbol == "+" and machine.looping_since >= 0 and is_textual(old):
+    if symbol == "+" and type(change) is Unknown and len(options(old)) > 2 and is_textual(old):
+        value: Value = Text(((ALWAYS, unknown_from(node.span, old, change)),), node.span)  # one option, not many
+    elif symbol == "+" and machine.looping_since >= 0 and is_textual(old):
         value = concatenate([(ALWAYS, old), (ALWAYS, change), (~assumption(), unknown_from(node.span))], node.span)
     else:
         value = combine(machine, symbol, old, change, node.span)

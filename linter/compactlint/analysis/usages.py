@@ -23,7 +23,7 @@ class Site:
 
 def site_at(module: ir.Module, place: Span) -> Site | None:
     """The site around a place. Only a class is loaded to tell."""
-    top = next((statement for statement in module.body if statement.span.covers(place)), None)
+    top = outline.statement_at(module, place)
     if top is None:
         return None
     statement = next((node for node in outline.statements((top,)) if _defines(node, place)), top)

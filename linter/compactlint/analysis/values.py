@@ -46,6 +46,10 @@ class Text(Value):
         super().__init__(span, NO_MARKS.union(*(part.marks for _, part in parts)))
         self.parts = parts
 
+    @property
+    def is_blank(self) -> bool:
+        return all(type(part) is Unknown for _, part in self.parts)
+
 
 class Choice(Value):
     """One of several values, under conditions that exclude each other. Build it with `choose`."""
@@ -223,6 +227,10 @@ def choose(alternatives: Iterable[Option]) -> Value:
 
 def _merge_blanks(merged: dict[Hashable, Option]) -> None:
     """Many alternatives about which nothing is known say no more than one."""
+    texts = [value for _, value in merged.values() if type(value) is Text and value.is_blank]
+    if len(texts) > limits.UNKNOWN_OPTIONS:
+        text = Text(((ALWAYS, unknown_from(texts[0].span, *texts)),), texts[0].span)
+        merged[text] = (any_of(merged.pop(value)[0] for value in texts), text)
     blanks = [value for _, value in merged.values() if type(value) is Unknown and value.is_blank]
     if len(blanks) > limits.UNKNOWN_OPTIONS:
         blank = unknown_from(blanks[0].span, *blanks)

@@ -93,7 +93,7 @@ class Request:
     tools: Tools
     spelling: Spelling = WIRE
     is_sent: bool = True  # by a call that we can see
-    only_counts: bool = False  # token counting
+    never_grows: bool = False  # no conversation follows from it: it only counts tokens, or is a written-out sample
     is_runner: bool = False
     unsupported: Obstacle | None = None
     ignored: list[Obstacle] = field(default_factory=list)
@@ -172,7 +172,11 @@ def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:
 
     With `within`, the request's own condition, a need that always holds is not met by a cure that only may.
     """
+    if not needed.overlaps(cure):
+        return True
+    if not (needed.is_exact and cure.is_exact):
+        return False
     ordinary = needed.ordinarily()
-    if not needed & cure or (ordinary and not (needed & cure).ordinarily()):
+    if ordinary and not ordinary.overlaps(cure.ordinarily()):
         return True
     return within is not None and within.ordinarily().implies(ordinary) and bool((needed & ~cure).ordinarily())

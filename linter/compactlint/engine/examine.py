@@ -67,7 +67,7 @@ def _request_rules(names: frozenset[str]) -> list[Rule]:
 
 
 def _faults(request: Request, names: frozenset[str]) -> Iterator[tuple[Rule, Fault]]:
-    rules = [rule for rule in _request_rules(names) if rule.acceptance or not request.only_counts]
+    rules = [rule for rule in _request_rules(names) if rule.acceptance or not request.never_grows]
     if not request.is_exact:
         rules = [rule for rule in rules if not rule.combines]
     found = [(rule, fault) for rule in rules for fault in rule.check(request)]

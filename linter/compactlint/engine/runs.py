@@ -173,7 +173,7 @@ class _Pass:
     def _run_leftovers(self) -> None:
         """Inner functions that lead to a feature and were never called, such as handlers."""
         machine, module = self.machine, self.entry.site.module
-        tops = {outline.definition(statement) for statement in module.body}
+        tops = outline.top_definitions(module)
         for closure in machine.closures:
             function = closure.function
             is_inner = function.span.source is module.source and function not in tops

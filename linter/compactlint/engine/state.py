@@ -55,8 +55,8 @@ def sharers_of_history(machine: Machine, site: Site, exchanges: list[Exchange]) 
 
 def changes_global(machine: Machine, exchange: Exchange) -> bool:
     """Whether a compacting request's history is a global, which the function's callers may go on to use."""
-    values = (value for _, _, value in _globals(machine))
-    return bool(exchange.compacted) and not exchange.whole_sources.isdisjoint(reachable(*values))
+    values = [value for _, _, value in _globals(machine)] if exchange.compacted else []
+    return not exchange.whole_sources.isdisjoint(reachable(*values))
 
 
 def _globals(machine: Machine) -> list[tuple[ir.Module, str, Value]]:

@@ -17,7 +17,7 @@ def summarise(request: Request) -> RequestSummary:
     edits = [*request.edits, *request.on_demand]
     spans = [request.span, *(edit.span for edit in edits), *(beta.span for beta in request.betas.sent)]
     spans += [value.span for key in _SUPPLIED for value in reachable(request.body.get(key).value)]
-    compacts = bool(request.uses(Feature.COMPACT, Feature.ON_DEMAND)) and not request.only_counts
+    compacts = bool(request.uses(Feature.COMPACT, Feature.ON_DEMAND)) and not request.never_grows
     return RequestSummary(
         location=request.span.location,
         client=request.client,

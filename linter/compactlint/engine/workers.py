@@ -13,6 +13,7 @@ T = TypeVar("T")
 # The analysis recurses as deeply as the linted code nests. The stack has room for this many frames, C frames included.
 RECURSION_LIMIT = 12_000
 _STACK_BYTES = 128 * 2**20
+_FRAME_SLOTS = 2**17
 _MAX_WORKERS = 4
 _BATCHES_PER_WORKER = 6
 
@@ -56,6 +57,9 @@ def _attempt(job: Callable[[str], T], path: str) -> T | JobFailure:
         except BaseException as error:  # A panic in a native parser is no Exception.
             results.append(JobFailure(f"{type(error).__name__}: {error}".partition("\n")[0]))
 
+    # CPython maps and unmaps a block of frames each time that the depth crosses one's end, which the evaluator does
+    # constantly. One oversized frame at the bottom makes it take a single large block instead.
+    work.__code__ = work.__code__.replace(co_stacksize=_FRAME_SLOTS)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     usual = threading.stack_size(_STACK_BYTES)
     thread = threading.Thread(target=work, daemon=True)

@@ -2,102 +2,118 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from compactlint.analysis.guards import Guard
 from compactlint.analysis.marks import Kind, Mark
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import (
-    ABSENT,
-    Container,
-    Items,
-    Known,
-    Record,
-    Text,
-    Unknown,
-    Value,
-    marks_in,
-    options,
-    reachable,
-    strings_in,
-)
+from compactlint.analysis.values import ABSENT, Container, Items, Known, Record, Text, Unknown, Value, marks_in, options
 from compactlint.api.handling import Uncounted
-from compactlint.flow.blocks import entry
+from compactlint.flow.blocks import entry, strings_within
+from compactlint.flow.culprits import type_tests
+from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History
 from compactlint.syntax.source import Span
 
+# Names of what measures the context's size, for which the top-level count is the right one.
 _GAUGES = re.compile(r"context|window|ctx|size|occup|fill|full|peak|remain|headroom|trajectory", re.IGNORECASE)
 _DISPLAYS = re.compile(r"std(out|err)|format|render|markdown|caption|add_row|\bst(reamlit)?\.|\brich\.|show|plot")
-_COUNTS = (Kind.INPUT_COUNT, Kind.OUTPUT_COUNT)
+_NAME_LENGTH = 40  # how much of a statement or a key is taken for its name
+_TOP_LEVEL = (Kind.INPUT_COUNT, Kind.OUTPUT_COUNT)
+_ALL_COUNTS = (*_TOP_LEVEL, Kind.PASS_COUNT)
+
+
+class _Use(NamedTuple):
+    event: Event
+    counts: list[Mark]
+    is_sum: bool = False
 
 
 def counts_passes(history: History) -> bool:
     """Whether the compaction iteration's counts go anywhere."""
-    return any(mark.kind is Kind.PASS_COUNT for _, marks in _uses(history) for mark in marks)
+    return any(mark.kind is Kind.PASS_COUNT for use in _uses(history) for mark in use.counts)
 
 
 def find_uncounted(history: History) -> Uncounted | None:
-    billed: list[tuple[Event, list[Mark]]] = []
-    for event, marks in _uses(history):
-        if counts := [mark for mark in marks if mark.kind in _COUNTS and mark.span]:
-            billed.append((event, counts))
-    summed = [event for event in history.events(Action.ACCUMULATE) if any(event is other for other, _ in billed)]
+    billed = [use for use in _uses(history) if any(map(_is_top_level_read, use.counts))]
+    counts = [mark for use in billed for mark in use.counts if _is_top_level_read(mark)]
+    sums = [use for use in billed if use.is_sum]
     # The input alone, merely kept, is the size of the context. A bill has the output too, or adds up.
-    if not summed and not any(mark.kind is Kind.OUTPUT_COUNT for _, marks in billed for mark in marks):
+    if not sums and not any(mark.kind is Kind.OUTPUT_COUNT for mark in counts):
         return None
-    marks = [mark for _, counts in billed for mark in counts]
-    ordered = sorted(
-        marks, key=lambda m: (m.kind is not Kind.INPUT_COUNT, m.span and (m.span.source.path, m.span.start))
-    )
-    reads = tuple(dict.fromkeys(mark.span for mark in ordered if mark.span))
-    use = (summed[0] if summed else billed[0][0]).span
-    return Uncounted(reads, use, not history.exchange.is_guessed, _iteration_test(history))
+    reads = dict.fromkeys(span for kind in _TOP_LEVEL for span in _reads_of(kind, counts))
+    first_use = (sums or billed)[0]
+    return Uncounted(tuple(reads), first_use.event.span, not history.exchange.is_guessed, _iteration_test(history))
+
+
+def _is_top_level_read(mark: Mark) -> bool:
+    return mark.kind in _TOP_LEVEL and mark.span is not None
+
+
+def _reads_of(kind: Kind, counts: list[Mark]) -> list[Span]:
+    spans = [mark.span for mark in counts if mark.kind is kind and mark.span]
+    return sorted(spans, key=lambda span: (span.source.path, span.start))
 
 
 def _iteration_test(history: History) -> Span | None:
     """A test that picks the `message` iterations, made on the compaction one."""
-    for test in history.events(Action.COMPARE):
-        wanted = [name for held in reachable(test.value) for name in strings_in(held)]
-        if "message" in wanted and history.exchange.marks_on(test.subject, Kind.BLOCK_TYPE):
-            return test.span
-    return None
+    return next((test.span for test in type_tests(history) if "message" in strings_within(test.value)), None)
 
 
-def _uses(history: History) -> Iterator[tuple[Event, list[Mark]]]:
+def _uses(history: History) -> Iterator[_Use]:
     for event in history.events(Action.ACCUMULATE):
-        # Adding to a figure of this same reply builds one number; it keeps no total.
-        is_total = event.subject is not ABSENT and not _is_only_this_reply(history, event)
-        if is_total and not _GAUGES.search(event.name):
-            yield event, _counts(history, event, event.value)
+        if _keeps_total(history, event):
+            yield _Use(event, _counts(history, event, event.value), is_sum=True)
     for event in history.events(Action.MULTIPLY):
-        if not any(type(factor) is Known and factor.value == 100 for factor in (event.subject, event.value)):
-            yield event, _counts(history, event, event.subject) + _counts(history, event, event.value)
+        if not _is_percentage(event):
+            yield _Use(event, _counts(history, event, event.subject) + _counts(history, event, event.value))
     for event in history.events(Action.WRITE, Action.ADD):
-        if _is_lasting(history, event.subject) and not _GAUGES.search(event.name or event.span.text[:40]):
-            yield event, _counts(history, event, event.value)
+        if _is_stored(history, event):
+            yield _Use(event, _counts(history, event, event.value))
     for event in history.events(Action.ESCAPE, Action.RETURN):
-        if not _DISPLAYS.search(event.name) and not _GAUGES.search(event.name.rpartition(".")[2]):
-            yield event, _counts(history, event, event.value)
+        if _is_passed_on(event):
+            yield _Use(event, _counts(history, event, event.value))
 
 
-def _is_lasting(history: History, holder: Value) -> bool:
+def _keeps_total(history: History, addition: Event) -> bool:
+    if addition.subject is ABSENT or _GAUGES.search(addition.name):
+        return False
+    # Adding to a variable that holds a figure of this same reply builds one number; it keeps no total.
+    is_attribute = "." in addition.span.text.partition("=")[0]
+    return is_attribute or not history.exchange.marks_on(addition.subject, *_TOP_LEVEL)
+
+
+def _is_percentage(product: Event) -> bool:
+    return any(type(factor) is Known and factor.value == 100 for factor in (product.subject, product.value))
+
+
+def _is_stored(history: History, write: Event) -> bool:
     """What is made after the call counts only if it is passed on in turn."""
-    return not isinstance(holder, Record | Items) or holder.created < history.exchange.time
+    holder = write.subject
+    is_lasting = not isinstance(holder, Record | Items) or holder.created < history.exchange.time
+    return is_lasting and not _GAUGES.search(write.name or write.span.text[:_NAME_LENGTH])
 
 
-def _is_whole_usage(value: Value) -> bool:
-    """Whether this is the reply's usage, or a copy of it, that nothing has picked apart."""
-    marks = marks_in(entry(value, "input_tokens"), entry(value, "output_tokens"))
-    return entry(value, "iterations") is not ABSENT and any(mark.span is None for mark in marks)
-
-
-def _is_only_this_reply(history: History, event: Event) -> bool:
-    marks = history.exchange.marks_on(event.subject, *_COUNTS)
-    return bool(marks) and "." not in event.span.text.partition("=")[0]
+def _is_passed_on(call: Event) -> bool:
+    return not _DISPLAYS.search(call.name) and not _GAUGES.search(call.name.rpartition(".")[2])
 
 
 def _counts(history: History, event: Event, value: Value) -> list[Mark]:
-    """The counts in a value, leaving out the reply as it arrived, text for people, and gauges."""
-    exchange, found, seen, pending = history.exchange, [], set[Value](), [value]
-    when = event.when & exchange.compacted
+    exchange = history.exchange
+    figures = _figures_in(exchange, value, event.when & exchange.compacted)
+    return [mark for figure in figures for mark in _counts_on(exchange, figure)]
+
+
+def _counts_on(exchange: Exchange, figure: Value) -> list[Mark]:
+    counts = [mark for mark in figure.marks if mark.subject is exchange and mark.kind in _ALL_COUNTS]
+    # What was computed from a count that we saw being read is that count, whatever else it met on the way.
+    return [mark for mark in counts if mark.span] or counts
+
+
+def _figures_in(exchange: Exchange, value: Value, when: Guard) -> Iterator[Value]:
+    """All that a value holds, leaving out the reply as it arrived, text for people, and gauges."""
+    seen: set[Value] = set()
+    pending = [value]
     while pending:
         for _, held in options(pending.pop(), when):
             if held in seen or held in exchange.wholes or _is_whole_usage(held) or type(held) is Text:
@@ -105,10 +121,19 @@ def _counts(history: History, event: Event, value: Value) -> list[Mark]:
             seen.add(held)
             if type(held) is Unknown and held.payload is not None:
                 pending.append(held.payload)
-                continue
-            marks = [mark for mark in held.marks if mark.subject is exchange]
-            found += [mark for mark in marks if mark.kind in _COUNTS or mark.kind is Kind.PASS_COUNT]
-            if isinstance(held, Container) and (type(held) is not Unknown or held.is_changed):
-                pending += [part.value for key, part in held.entries.items() if not _GAUGES.search(str(key)[:40])]
-                pending += [item.value for item in held.items]
-    return found
+            else:
+                yield held
+                pending += _parts_but_gauges(held)
+
+
+def _parts_but_gauges(value: Value) -> list[Value]:
+    if not isinstance(value, Container) or (type(value) is Unknown and not value.is_changed):
+        return []
+    named = [part.value for key, part in value.entries.items() if not _GAUGES.search(str(key)[:_NAME_LENGTH])]
+    return named + [item.value for item in value.items]
+
+
+def _is_whole_usage(value: Value) -> bool:
+    """Whether this is the reply's usage, or a copy of it, that nothing has picked apart."""
+    marks = marks_in(entry(value, "input_tokens"), entry(value, "output_tokens"))
+    return entry(value, "iterations") is not ABSENT and any(mark.span is None for mark in marks)
