@@ -59,7 +59,7 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
-    if not request.is_runner and not request.only_counts:
+    if not request.is_runner and not request.never_grows:
         yield from _beside_on_demand(request)
         yield from _beside_thread(request)
 

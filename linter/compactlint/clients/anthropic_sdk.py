@@ -55,6 +55,10 @@ def _path(call: Call) -> str:
     return _RAW.sub("", call.callee.name)
 
 
+def _counts_tokens(call: Call) -> bool:
+    return call.method.startswith("count")
+
+
 def _is_beta(call: Call) -> bool:
     return ".beta.messages." in _path(call)
 
@@ -71,7 +75,7 @@ def _request(call: Call, given: Value) -> tuple[Request, Value]:
     parameters = combined(call.arguments.span, given)
     body = _body(call, parameters)
     request = call.request(f"Anthropic SDK for {'Python' if call.is_python else 'TypeScript'}", body)
-    request.only_counts = call.method.startswith("count")
+    request.never_grows = _counts_tokens(call)
     request.is_runner = call.method.startswith("tool")
     request.betas = _with_bedrock_body(call, request, _header(call, request))
     if not _is_beta(call):
@@ -101,7 +105,7 @@ def _header(call: Call, request: Request) -> Betas:
     sources = [beta_header(request_options, key)]
     if _is_beta(call):
         sources.append(beta_list(call.field(call.options), "betas", needs_list=call.is_python))
-        if request.only_counts:
+        if _counts_tokens(call):
             sources.append(BetaSource(Field(Known(_COUNTING_BETA), request.when), call.method))
         slot = slot_in_call(call.arguments, "betas")
     elif request_options.get(key).is_absent:

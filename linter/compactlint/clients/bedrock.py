@@ -11,7 +11,7 @@ from compactlint.api.spelling import WIRE, Spelling
 from compactlint.clients.beta_sources import beta_list, slot_in_mapping
 from compactlint.clients.bodies import assign, carry, combined, has_any, part, payload
 from compactlint.clients.call import Call
-from compactlint.clients.replies import Message
+from compactlint.clients.replies import Message, undecoded
 from compactlint.flow.exchange import Exchange
 
 LIBRARIES = ("boto3", "aioboto3", "botocore")
@@ -70,4 +70,4 @@ def converse_obstacle(request: Request, advice: str) -> Obstacle:
 
 
 def _reply(machine: Machine, exchange: Exchange) -> Value:
-    return Message(machine, exchange).undecoded()
+    return undecoded(Message(machine, exchange))

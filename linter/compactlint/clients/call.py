@@ -81,7 +81,7 @@ class Call:
         exchange = self._record(request, history, (self.callee, *through))
         exchange.stands_for = stands_for
         compacts = request.uses(Feature.COMPACT, Feature.ON_DEMAND)
-        if reply is None or not compacts or request.only_counts:
+        if reply is None or not compacts or request.never_grows:
             return self._blank_reply(stands_for)
         exchange.is_on_demand = not request.uses(Feature.COMPACT)
         exchange.compacted = compacts & landmark()

@@ -32,69 +32,62 @@ from compactlint.clients import (
     raw_http,
     sdk_wrappers,
 )
-from compactlint.clients.ai_sdk import replies as ai_sdk_replies
 from compactlint.clients.bodies import combined, part
 from compactlint.clients.call import Adapter, Call
+from compactlint.clients.configs import request_from_config
 from compactlint.clients.edits import configures, holds_config
-from compactlint.clients.replies import sdk_reply
-from compactlint.clients.unsent import unsent_request
+from compactlint.clients.replies.sdk import sdk_reply
+from compactlint.clients.rounds import needs_another_round
 from compactlint.flow.blocks import ASSISTANT_ROLES
 from compactlint.flow.exchange import Exchange
-from compactlint.flow.history import History
+from compactlint.syntax.source import Span
 
 _CLIENTS = (anthropic_sdk, sdk_wrappers, ai_sdk, langchain, litellm, pydantic_ai, agno, bedrock, raw_http)
-_ADAPTERS: tuple[Adapter, ...] = (*(client.adapt for client in _CLIENTS), ai_sdk_replies.adapt)
+_ADAPTERS: tuple[Adapter, ...] = tuple(client.adapt for client in _CLIENTS)
 LIBRARIES = frozenset(name for client in _CLIENTS for name in client.LIBRARIES)
 _FOLLOWED = REPLY_KINDS - {Kind.TOOL_CALL}
 _SENDS = re.compile(r"create|stream|send|post|invoke|complet|chat|call|request|generate|messages", re.IGNORECASE)
 _BETA_KEYS = ("betas", "anthropic_beta", "extra_headers", "headers", HEADER)
-_ROUNDS = 3  # of one call in one run
+_FINISHED_KEYS = ("type", "edits", "role")  # of an edit, a config and a message
 
 
 class Dispatcher:
+    """The evaluator's `Observer`, where each public method is described."""
+
     def __init__(self, machine: Machine, after_sending: Callable[[], None]) -> None:
         self._machine = machine
         self._after_sending = after_sending
         self.exchanges: list[Exchange] = []
 
     def intercept(self, callee: Unknown, arguments: Arguments) -> Value | None:
-        call = Call(self._machine, callee, arguments, self.exchanges)
-        before = self.exchanges[-1:]
-        result = next((result for adapt in _ADAPTERS if (result := adapt(call)) is not None), None)
-        if self.exchanges[-1:] != before and self.exchanges[-1].request.is_sent:
+        latest = self.exchanges[-1:]
+        result = _adapt(Call(self._machine, callee, arguments, self.exchanges))
+        has_new_exchange = self.exchanges[-1:] != latest
+        if has_new_exchange and self.exchanges[-1].request.is_sent:
             self._after_sending()
         return result
 
     def hand_over(self, result: Unknown, arguments: Arguments) -> Value | None:
-        given = [held for value in arguments.values for held in containers(value)]
-        bodies = [held for held in given if configures(held)]
-        answer = None
-        if bodies and "messages" in bodies[0].entries and not result.follow:
+        given = _containers_in(arguments)
+        body = next(filter(configures, given), None)
+        answer: Value | None = None
+        if body and "messages" in body.entries and not result.follow:
             name = result.name.removesuffix("()").rpartition(".")[2]
-            answer = self._send_unseen(result, arguments, bodies[0]) if _SENDS.search(name) else bodies[0]
+            answer = self._send_unseen(result, arguments, body) if _SENDS.search(name) else body
         for held in given:
             if held is not arguments.keywords:
                 _allow_additions(held, result)
         return answer
 
     def lost_in(self, name: str, arguments: Arguments, since: int, result: Value) -> Value | None:
-        given = [held for value in arguments.values for held in containers(value)]
-        bodies = [held for held in given if configures(held) and "messages" in held.entries]
-        is_sent = any(exchange.time > since for exchange in self.exchanges)
+        if not _SENDS.fullmatch(name) or any(exchange.time > since for exchange in self.exchanges):
+            return None
+        bodies = [held for held in _containers_in(arguments) if "messages" in held.entries and configures(held)]
         # Only the outermost function returns the reply in the API's own shape.
         is_inner = any(_SENDS.fullmatch(function.name) for function in self._machine.stack[1:])
-        if not bodies or is_sent or is_inner or not _SENDS.fullmatch(name) or holds_config(result):
+        if not bodies or is_inner or holds_config(result):
             return None
         return self._send_unseen(Unknown(arguments.span, name=f"?.{name}()"), arguments, bodies[0])
-
-    def _send_unseen(self, result: Unknown, arguments: Arguments, body: Container) -> Value:
-        """A whole request goes to a client that we do not know. Its reply is taken to be the API's."""
-        call = Call(self._machine, result, arguments, self.exchanges)
-        request = unsent_request(call, combined(arguments.span, body))
-        request.client, request.is_sent = "unrecognised client", True
-        request.betas = request.betas.or_anything(request.when)
-        self._machine.is_guessing = True
-        return call.send(request, part(body, "messages"), sdk_reply)
 
     def matters(self, *values: Value) -> bool:
         for held in reachable(*values):
@@ -108,23 +101,30 @@ class Dispatcher:
         return any(exchange.compacted for exchange in self.exchanges)
 
     def wants_another_turn(self, since: int) -> bool:
-        for exchange in self.exchanges if self._machine.steps < limits.ROUND_STEPS else ():
-            rounds = [other for other in self.exchanges if other.request.span == exchange.request.span]
-            if exchange.time > since and exchange.compacted and len(rounds) < _ROUNDS:
-                history = History(self._machine, rounds[0], self.exchanges)
-                has_come_back = any(history.is_sent_as_it_is(write.target) for write in history.writes)
-                if not has_come_back or (len(rounds) == 1 and self._has_other_calls(exchange)):
-                    return True
-        return False
+        if self._machine.steps >= limits.ROUND_STEPS:
+            return False
+        recent = [exchange for exchange in self.exchanges if exchange.time > since]
+        return any(needs_another_round(self._machine, exchange, self.exchanges) for exchange in recent)
 
-    def _has_other_calls(self, exchange: Exchange) -> bool:
-        """Calls that came before this one see its block only on the next turn."""
-        is_earlier = any(other.request.span != exchange.request.span for other in self.exchanges)
-        return (
-            is_earlier
-            or exchange.is_on_demand
-            or any(not write.kept for write in History(self._machine, exchange, []).writes)
-        )
+    def _send_unseen(self, result: Unknown, arguments: Arguments, body: Container) -> Value:
+        """A whole request goes to a client that we do not know. Its reply is taken to be the API's."""
+        call = Call(self._machine, result, arguments, self.exchanges)
+        request = request_from_config(call, combined(arguments.span, body))
+        request.client, request.is_sent = "unrecognised client", True
+        request.betas = request.betas.or_anything(request.when)
+        self._machine.is_guessing = True
+        return call.send(request, part(body, "messages"), sdk_reply)
+
+
+def _adapt(call: Call) -> Value | None:
+    for adapt in _ADAPTERS:
+        if (result := adapt(call)) is not None:
+            return result
+    return None
+
+
+def _containers_in(arguments: Arguments) -> list[Container]:
+    return [held for value in arguments.values for held in containers(value)]
 
 
 def _allow_additions(held: Container, result: Unknown) -> None:
@@ -132,9 +132,12 @@ def _allow_additions(held: Container, result: Unknown) -> None:
     extra = Unknown(result.span, frozenset(mark for mark in result.marks if mark.kind is Kind.POSTPONED))
     if type(held) is Items and all(string_of(item.value) is not None for item in held.items):
         held.items.append(Item(ALWAYS, extra, is_many=True))
-    elif type(held) is Record and not held.class_name and held.entries.keys().isdisjoint(("type", "edits", "role")):
-        if any(rest.span == extra.span for _, rest in held.rest):
-            return
+    elif type(held) is Record and _may_gain_keys(held, result.span):
         held.rest.append((ALWAYS, extra))
         for key in _BETA_KEYS:
             unsettle(held, key, extra)
+
+
+def _may_gain_keys(mapping: Record, call: Span | None) -> bool:
+    is_allowed_for = any(rest.span == call for _, rest in mapping.rest)
+    return not mapping.class_name and mapping.entries.keys().isdisjoint(_FINISHED_KEYS) and not is_allowed_for

@@ -65,7 +65,7 @@ def _send(call: Call, sender: Unknown) -> Value | None:
     if post is None or (not _HTTP_LIBRARY.match(sender.name) and post.body is call.arguments.get(0)):
         return None
     request = call.request("HTTP", combined(call.arguments.span, post.body))
-    request.only_counts = "count_tokens" in post.url
+    request.never_grows = "count_tokens" in post.url
     request.betas = _betas(call, sender, post, request)
     return call.send(request, part(post.body, "messages"), http_reply)
 

@@ -2,50 +2,60 @@
 
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import (
-    Items,
-    Value,
-    lineage,
-    reachable,
-    strings_in,
-)
+from compactlint.analysis.values import Items, Value, lineage, reachable, strings_in
 from compactlint.api.handling import Loss, LossKind
-from compactlint.flow.blocks import blocks_in, entry, keeps
+from compactlint.flow.blocks import blocks_in, entry
+from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import CONTENT_KINDS, History
+from compactlint.flow.keeping import keeps
 from compactlint.syntax.source import Span
 
 
 def describe(history: History, content: Value, event: Event, *, is_traced: bool) -> Loss:
+    kind, span = _culprit(history, content)
+    return Loss(kind, span or event.span, event.span, is_traced)
+
+
+def _culprit(history: History, content: Value) -> tuple[LossKind, Span | None]:
+    if blocks := blocks_in(content):
+        return _damage_to(history, blocks[0])
+    if span := _rejecting_test(history, content):
+        return LossKind.FILTER, span
+    reads = [mark.span for mark in history.exchange.marks_on(content, Kind.TEXT) if mark.span]
+    return LossKind.TEXT, min(reads, key=lambda read: (read.source.path, read.start), default=None)
+
+
+def _damage_to(history: History, block: Value) -> tuple[LossKind, Span | None]:
     exchange = history.exchange
-    for block in blocks_in(content):
-        is_unsigned = bool(exchange.marks_on(entry(block, "content"), Kind.SUMMARY))
-        span = _delta_test(history) if exchange.marks_on(block, Kind.BLOCK_TYPE) else None
-        kind = LossKind.UNSIGNED if is_unsigned else LossKind.UNFILLED
-        return Loss(kind, span or block.span or event.span, event.span, is_traced)
-    lists = [held for held in reachable(content) if type(held) is Items and exchange.marks_on(held, *CONTENT_KINDS)]
-    if span := _rejecting_test(history, lists):
-        return Loss(LossKind.FILTER, span, event.span, is_traced)
-    reads = [mark.span for mark in exchange.marks_on(content, Kind.TEXT) if mark.span]
-    first = min(reads, key=lambda read: (read.source.path, read.start), default=event.span)
-    return Loss(LossKind.TEXT, first, event.span, is_traced)
+    has_summary = exchange.marks_on(entry(block, "content"), Kind.SUMMARY)
+    span = _delta_test(history) if exchange.marks_on(block, Kind.BLOCK_TYPE) else None
+    return LossKind.UNSIGNED if has_summary else LossKind.UNFILLED, span or block.span
 
 
-def _type_tests(history: History) -> list[Event]:
+def type_tests(history: History) -> list[Event]:
+    """The tests that were made on the type of the block, its delta or its iteration."""
     tests = history.events(Action.COMPARE)
     return [test for test in tests if history.exchange.marks_on(test.subject, Kind.BLOCK_TYPE)]
 
 
 def _delta_test(history: History) -> Span | None:
-    return next((test.span for test in _type_tests(history) if "compaction_delta" in strings_in(test.subject)), None)
+    return next((test.span for test in type_tests(history) if "compaction_delta" in strings_in(test.subject)), None)
 
 
-def _rejecting_test(history: History, lists: list[Items]) -> Span | None:
+def _rejecting_test(history: History, content: Value) -> Span | None:
     """The test that the block met while the first list without it was being filled."""
-    exchange, tests = history.exchange, _type_tests(history)
-    chain = {held for made in lists for held in lineage(made) if type(held) is Items and held.created > exchange.time}
-    for made in sorted(chain | set(lists), key=lambda held: held.created):
-        filled = [event.time for event in history.events(Action.ADD) if event.subject is made]
-        during = [test for test in tests if made.created < test.time < max(filled, default=0)]
-        if during and not keeps(exchange, made):
+    tests = type_tests(history)
+    for made in _lists_behind(history.exchange, content):
+        finished = max((event.time for event in history.events(Action.ADD) if event.subject is made), default=0)
+        during = [test for test in tests if made.created < test.time < finished]
+        if during and not keeps(history.exchange, made):
             return during[0].span
     return None
+
+
+def _lists_behind(exchange: Exchange, content: Value) -> list[Items]:
+    """The lists that the reply passed through on its way into a value, oldest first."""
+    final = {held for held in reachable(content) if type(held) is Items and exchange.marks_on(held, *CONTENT_KINDS)}
+    sources = {source for made in final for source in lineage(made) if type(source) is Items}
+    since_reply = {source for source in sources if source.created > exchange.time}
+    return sorted(final | since_reply, key=lambda made: made.created)

@@ -1,12 +1,13 @@
 """Works out what to write in place of a turn that loses the compaction block."""
 
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import ABSENT, Record
+from compactlint.analysis.values import ABSENT, Container, Record
 from compactlint.api.handling import WholeContent
 from compactlint.fixes.intents import Role, Step
-from compactlint.flow.blocks import entry, keeps
+from compactlint.flow.blocks import entry
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History, Write
+from compactlint.flow.keeping import keeps
 from compactlint.syntax.source import Span
 
 _LITELLM_TURN = (Step("choices"), Step(0), Step("message"), Step("model_dump", is_call=True))
@@ -15,22 +16,36 @@ _LITELLM_TURN = (Step("choices"), Step(0), Step("message"), Step("model_dump", i
 def cure(history: History, write: Write) -> WholeContent | None:
     """Name the reply's whole content, if a variable of the same function holds the reply."""
     exchange, turn = history.exchange, write.turn
-    content, speaker = turn.entries.get("content"), turn.entries.get("role")
-    is_made_by_call = isinstance(turn, Record) and turn.class_name == "AIMessage"
-    target = turn.span if is_made_by_call else content.value_span if content else None
-    if target is None or exchange.is_on_demand:
+    target = _written_content(turn)
+    # No variable holds more than a piece of a raw stream.
+    if target is None or exchange.is_on_demand or exchange.is_streamed or _makes_every_turn(turn):
         return None
-    is_converted = speaker is not None and speaker.value_span not in (None, speaker.value.span)
-    if is_converted or exchange.request.body.get("stream").equals(True):
-        return None  # the code makes every turn, or no variable holds more than a piece of the reply
     variables = [bound for bound in history.events(Action.BIND) if _is_visible(bound, write, target)]
     for bound in reversed(variables):
         if whole := _content_in(exchange, bound, target) or _turn_in(exchange, bound, write):
-            return whole._replace(role=Role.CONTENT) if is_made_by_call else whole
+            return whole._replace(role=Role.CONTENT) if _is_made_by_call(turn) else whole
     return None
 
 
+def _is_made_by_call(turn: Container) -> bool:
+    return isinstance(turn, Record) and turn.class_name == "AIMessage"
+
+
+def _written_content(turn: Container) -> Span | None:
+    if _is_made_by_call(turn):
+        return turn.span
+    content = turn.entries.get("content")
+    return content.value_span if content else None
+
+
+def _makes_every_turn(turn: Container) -> bool:
+    """Whether the role is passed in from elsewhere, so that the same code makes the user's turns too."""
+    role = turn.entries.get("role")
+    return role is not None and role.value_span not in (None, role.value.span)
+
+
 def _is_visible(bound: Event, write: Write, target: Span) -> bool:
+    """Whether a variable is sure to be set, and in scope, where the turn is made."""
     scope = bound.subject.span
     is_in_scope = scope.covers(target) if scope else bound.span.source is target.source
     is_earlier = bound.time < write.turn.created and bound.span.end <= target.start

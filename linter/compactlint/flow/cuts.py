@@ -1,112 +1,114 @@
-"""Judges code that replaces or shortens the history at a compaction block."""
+"""Finds code that gives up earlier turns for a summary, without checking that there is one."""
 
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from compactlint.analysis.guards import Guard, any_of
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.operations import is_null
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Container, Items, Unknown, Value, containers, lineage, options, reachable
-from compactlint.api.handling import Misplacement
+from compactlint.analysis.values import Items, Unknown, Value, options, reachable
 from compactlint.flow.blocks import BLOCK_TYPE, blocks_in
-from compactlint.flow.history import History, Write, is_store
+from compactlint.flow.history import History
+from compactlint.flow.stores import is_store
 from compactlint.syntax.source import Span
 
 
-def find_misplacements(history: History) -> Iterator[Misplacement]:
-    exchange = history.exchange
-    judged: set[Value] = set()
-    for write in history.writes:
-        if write.turn in judged or not write.when & write.kept:
-            continue
-        shared = lineage(write.target, whole=True) & exchange.whole_sources
-        if not shared:
-            continue
-        judged.add(write.turn)
-        beside = {item.value for item in elements(write.target, write.when)}
-        if not beside.issuperset(turn for turn in exchange.turns[-1:] if type(turn) is not Unknown) or any(
-            _is_cut(history, held, write.when) for held in (write.target, *shared)
-        ):
-            continue
-        is_ahead = _is_ahead(history, write)
-        if is_ahead or exchange.is_on_demand:
-            yield Misplacement(write.event.span, is_ahead)
+class _BlockTest(NamedTuple):
+    passes: Guard  # there is a block
+    summary: Value | None  # that block's, if it was ever read
 
 
-def _is_cut(history: History, target: Container, when: Guard) -> bool:
-    return any(event.subject is target and event.when & when for event in history.events(Action.CUT))
-
-
-def _is_ahead(history: History, write: Write) -> bool:
-    if write.target.created > history.exchange.time:
-        return len(write.target.items) > 1 and write.turn in containers(write.target.items[0].value)
-    prepends = history.events(Action.PREPEND)
-    return any(event.subject is write.target and event.span == write.event.span for event in prepends)
-
-
-def find_unchecked(history: History) -> Iterator[Span]:
-    if history.exchange.is_on_demand:
-        yield from _unchecked_swaps(history)
-        return
-    for event, when in _cuts(history):
-        tested = _block_tests(history, when)
-        if tested and when.implies(any_of(guard for guard, _ in tested)) and not _tests_summary(when, tested):
-            yield event.span
-            return
+def find_unchecked(history: History) -> list[Span]:
+    """The first such place, if there is any."""
+    found = _unchecked_swaps(history) if history.exchange.is_on_demand else _unchecked_cuts(history)
+    return list(islice(found, 1))
 
 
 def _unchecked_swaps(history: History) -> Iterator[Span]:
     """The history gives way to an on-demand result on a path where that result is empty."""
-    exchange = history.exchange
-    failed = ~exchange.compacted
+    for event in _swaps(history):
+        for _ in _empty_results(history, event):
+            yield event.span
+    for event in history.machine.events[Action.RETURN]:
+        for new in _empty_results(history, event):
+            if history.is_written_to(new):
+                yield new.span or event.span
+
+
+def _swaps(history: History) -> Iterator[Event]:
+    """Each way in which the history is replaced: assigned, emptied and refilled, or saved over."""
     events = history.machine.events
-    swaps = [event for event in events[Action.REPLACE] if not history.sources.isdisjoint(containers(event.subject))]
-    cleared = [event.subject for event in events[Action.CUT] if event.time > exchange.time and not event.name]
-    swaps += [event for event in events[Action.ADD] if event.subject in cleared and event.subject in history.sources]
-    for event in events[Action.ESCAPE]:  # a whole new history, saved over the old one
-        lists = [held for held in reachable(event.value) if any(write.target is held for write in history.writes)]
-        swaps += [event._replace(value=held) for held in lists if held is not event.value and is_store(event)]
-    for event in (*swaps, *events[Action.RETURN]):
-        for when, new in options(event.value, event.when & exchange.request.when & failed):
-            is_history = event in swaps or any(write.target is new for write in history.writes)
-            keeps_old = not history.sources.isdisjoint(lineage(new, whole=True))
-            parts = [item.value for item in elements(new, when)] if type(new) is Items else [new]
-            is_result = event.time > exchange.time and any(exchange.marks_on(part, Kind.SUMMARY) for part in parts)
-            if is_history and is_result and not keeps_old and (when & event.when).ordinarily():
-                yield event.span if event in swaps else new.span or event.span
-                return
+    yield from (event for event in events[Action.REPLACE] if history.is_source(event.subject))
+    # A slice is a cut with a name, and leaves its list as it was.
+    emptied = {event.subject for event in events[Action.CUT] if history.is_after_call(event) and not event.name}
+    yield from (event for event in events[Action.ADD] if event.subject in emptied and event.subject in history.sources)
+    for event in filter(is_store, events[Action.ESCAPE]):
+        for held in reachable(event.value):
+            if held is not event.value and history.is_written_to(held):
+                yield event._replace(value=held)
+
+
+def _empty_results(history: History, event: Event) -> Iterator[Value]:
+    """What an event's value can be when compaction has failed, where that is the result without the old turns."""
+    exchange = history.exchange
+    if not history.is_after_call(event):
+        return
+    for when, new in options(event.value, event.when & exchange.request.when & ~exchange.compacted):
+        parts = [item.value for item in elements(new, when)] if type(new) is Items else [new]
+        is_result = any(exchange.marks_on(part, Kind.SUMMARY) for part in parts)
+        if is_result and not history.is_held_by(new) and (when & event.when).ordinarily():
+            yield new
+
+
+def _unchecked_cuts(history: History) -> Iterator[Span]:
+    """The history is cut because there is a threshold block, whatever that block holds."""
+    for event, when in _cuts(history):
+        tests = _block_tests(history, when)
+        if when.implies(any_of(test.passes for test in tests)) and not _checks_summary(when, tests):
+            yield event.span
 
 
 def _cuts(history: History) -> Iterator[tuple[Event, Guard]]:
     """Each way in which the history loses older turns, with its condition."""
-    events = history.machine.events
-    for event in events[Action.CUT]:
-        if not history.sources.isdisjoint(lineage(event.subject, whole=True)):
+    for event in history.machine.events[Action.CUT]:
+        if history.is_held_by(event.subject):
             yield from ((event, when) for when, _ in options(event.value, event.when))
     for event in history.events(Action.REPLACE):
-        if not history.sources.isdisjoint(containers(event.subject)):
+        if history.is_source(event.subject):
             for when, new in options(event.value, event.when):
-                is_fresh = type(new) is Items and not new.sources
-                if is_fresh and (blocks_in(new) or history.exchange.marks_on(new, Kind.SUMMARY)):
+                if _starts_afresh(history, new):
                     yield event, when
 
 
-def _block_tests(history: History, when: Guard) -> list[tuple[Guard, Value | None]]:
-    """The conditions in a guard that mean "there is a block", each with that block's summary."""
-    exchanges = [history.exchange, *history.later]
-    found: list[tuple[Guard, Value | None]] = [(one.compacted, one.summary) for one in exchanges]
-    for subject in {atom.subject for atom in when.atoms()}:
+def _starts_afresh(history: History, new: Value) -> bool:
+    """Whether this is a new list that holds a block or the summary, and takes nothing from another."""
+    is_new = type(new) is Items and not new.sources
+    return is_new and bool(blocks_in(new) or history.exchange.marks_on(new, Kind.SUMMARY))
+
+
+def _block_tests(history: History, when: Guard) -> list[_BlockTest]:
+    """The conditions that mean "there is a block": in a reply, or among stored blocks that a guard asks about."""
+    tests = [_BlockTest(one.compacted, one.summary) for one in (history.exchange, *history.later)]
+    for subject in _subjects_of(when):
         if type(subject) is Unknown and BLOCK_TYPE in subject.equals and subject.parent:
             content = subject.parent.entries.get("content")
-            found.append((subject.equals[BLOCK_TYPE], content.value if content else None))
-    return found
+            tests.append(_BlockTest(subject.equals[BLOCK_TYPE], content.value if content else None))
+    return tests
 
 
-def _tests_summary(when: Guard, tested: list[tuple[Guard, Value | None]]) -> bool:
-    subjects = {atom.subject for atom in when.atoms()}
-    if any(mark.kind is Kind.SUMMARY for one in subjects if isinstance(one, Value) for mark in one.marks):
+def _checks_summary(when: Guard, tests: list[_BlockTest]) -> bool:
+    if any(mark.kind is Kind.SUMMARY for subject in _subjects_of(when) for mark in subject.marks):
         return True
-    return any(
-        summary is not None and not when & there & is_null(summary) and when & there for there, summary in tested
-    )
+    return any(_rules_out_null(when & test.passes, test.summary) for test in tests if test.summary is not None)
+
+
+def _rules_out_null(when: Guard, summary: Value) -> bool:
+    return bool(when) and not when & is_null(summary)
+
+
+def _subjects_of(when: Guard) -> set[Value]:
+    """The values that a condition tests."""
+    return {atom.subject for atom in when.atoms() if isinstance(atom.subject, Value)}

@@ -33,10 +33,15 @@ class Exchange:
         self.whole_sources = lineage(self.history, whole=True)
         self.turns = [item.value for item in elements(self.history, self.request.when)]
 
+    @property
+    def is_streamed(self) -> bool:
+        return bool(self.request.body.get("stream").equals(True))
+
     def mark(self, *kinds: Kind) -> Marks:
         return frozenset(Mark(kind, self) for kind in kinds)
 
     def part(self, *kinds: Kind) -> Unknown:
+        """A part of the reply, about which only its kind is known."""
         return Unknown(None, self.mark(*kinds), "?string" if Kind.TEXT in kinds else "?")
 
     def marks_on(self, value: Value, *kinds: Kind) -> list[Mark]:

@@ -1,30 +1,21 @@
 """Which lists are the conversation's history, and which turns are written to them."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from compactlint.analysis.guards import ALWAYS, Guard
+from compactlint.analysis.guards import Guard, any_of
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Container, Items, Unknown, lineage, options
-from compactlint.flow.blocks import is_turn, keeps
+from compactlint.analysis.values import Container, Items, Unknown, Value, containers, lineage, options
+from compactlint.api.fields import Field
+from compactlint.flow.blocks import is_turn
 from compactlint.flow.exchange import Exchange
+from compactlint.flow.keeping import keeps
+from compactlint.flow.stores import is_store
 
 CONTENT_KINDS = (Kind.TEXT, Kind.TOOL_CALL, Kind.SUMMARY, Kind.BLOCK_TYPE)
-_STORES = re.compile(
-    r"save|insert|update|upsert|stor[ei]|persist|(?<![a-z])put|push|create|execute|query|dump|write_?(file|text)|add|append"
-    r"|\.(set|run|values)\w*\W*$",
-    re.IGNORECASE,
-)
-
-
-def is_store(event: Event) -> bool:
-    """Whether unseen code, by its name, keeps what it is given."""
-    ending = ".".join(event.name.split(".")[-2:])
-    return _STORES.search(ending) is not None and not re.search(r"Stream|Response|std(out|err)", ending)
 
 
 class Write(NamedTuple):
@@ -35,6 +26,10 @@ class Write(NamedTuple):
     when: Guard  # it happens, and the reply has a compaction block
     kept: Guard  # the turn holds that block
     event: Event
+
+    @property
+    def adds_block(self) -> Guard:
+        return self.when & self.kept
 
 
 class History:
@@ -50,18 +45,32 @@ class History:
         """What happened after the call, on a path where it compacted."""
         for action in actions:
             for event in self.machine.events[action]:
-                if event.time > self.exchange.time and event.when.overlaps(self.exchange.compacted):
+                if self.is_after_call(event) and event.when.overlaps(self.exchange.compacted):
                     yield event
+
+    def is_after_call(self, event: Event) -> bool:
+        return event.time > self.exchange.time
+
+    @property
+    def stores(self) -> list[Event]:
+        """The later calls of unseen code that keeps what it is given."""
+        return [event for event in self.events(Action.ESCAPE) if is_store(event)]
 
     @cached_property
     def writes(self) -> list[Write]:
-        found = []
-        for event in self.events(Action.ADD):
-            for when, turn in options(event.value, event.when & self.exchange.compacted):
-                is_ours = is_turn(turn) and self.exchange.marks_on(turn, *CONTENT_KINDS)
-                if is_ours and isinstance(turn, Container) and isinstance(event.subject, Container):
-                    found.append(Write(turn, event.subject, when & turn.born, keeps(self.exchange, turn), event))
-        return [write for write in found if write.when]
+        return [write for event in self.events(Action.ADD) for write in self._writes_in(event) if write.when]
+
+    def _writes_in(self, event: Event) -> Iterator[Write]:
+        exchange, target = self.exchange, event.subject
+        for when, turn in options(event.value, event.when & exchange.compacted):
+            is_from_reply = is_turn(turn) and exchange.marks_on(turn, *CONTENT_KINDS)
+            if is_from_reply and isinstance(turn, Container) and isinstance(target, Container):
+                yield Write(turn, target, when & turn.born, keeps(exchange, turn), event)
+
+    @cached_property
+    def block_goes_back(self) -> Guard:
+        """When the block is added to the history."""
+        return any_of(write.adds_block for write in self.writes if self.includes(write.target))
 
     @cached_property
     def _sent(self) -> set[Container]:
@@ -69,7 +78,7 @@ class History:
 
     @cached_property
     def _sent_whole(self) -> set[Container]:
-        return set().union(*(one.whole_sources for one in (self.exchange, *self.later)))
+        return self.exchange.whole_sources.union(*(other.whole_sources for other in self.later))
 
     def is_sent(self, target: Container) -> bool:
         """Whether what is added to a list reaches a compacting request, perhaps converted."""
@@ -78,9 +87,20 @@ class History:
     def is_sent_as_it_is(self, target: Container) -> bool:
         return target in self._sent_whole
 
-    def is_continuation(self, target: Container) -> bool:
-        """Whether a new list holds the history that was sent, and more."""
-        return not self.sources.isdisjoint(lineage(target, whole=True))
+    def is_written_to(self, value: Value) -> bool:
+        return any(write.target is value for write in self.writes)
+
+    def is_source(self, value: Value) -> bool:
+        """Whether a value may be one of the lists that the messages were made from."""
+        return not self.sources.isdisjoint(containers(value))
+
+    def is_held_by(self, value: Value) -> bool:
+        """Whether a list has every element of the history that was sent, and perhaps more."""
+        return not self.sources.isdisjoint(lineage(value, whole=True))
+
+    def includes(self, target: Container) -> bool:
+        """Whether a list is the history, or continues it."""
+        return self.is_sent(target) or self.is_held_by(target)
 
     @property
     def comes_from_outside(self) -> bool:
@@ -90,16 +110,21 @@ class History:
     @property
     def is_single_turn(self) -> bool:
         messages = self.exchange.request.body.get("messages")
-        for alternative in messages.alternatives():
-            turns = [turn for turn in alternative.elements() if not turn.get("role").equals("system")]
-            if len(turns) != 1 or turns[0].is_many:
-                return False
-        lists = self.sources
-        for event in self.machine.events[Action.ADD]:
-            if event.subject in lists and (event.time > self.exchange.time or event.subject in self.machine.shared):
-                return False
-        # `history = [*history, turn]` in a loop grows it without changing any list.
-        rebound = (event for event in self.machine.events[Action.REPLACE] if event.time > self.exchange.time)
-        return not any(
-            type(old) is Items and old in lists for event in rebound for _, old in options(event.subject, ALWAYS)
-        )
+        return all(map(_is_one_turn, messages.alternatives())) and not self._grows and not self._is_rebound
+
+    @property
+    def _grows(self) -> bool:
+        additions = [event for event in self.machine.events[Action.ADD] if event.subject in self.sources]
+        return any(self.is_after_call(event) or event.subject in self.machine.shared for event in additions)
+
+    @property
+    def _is_rebound(self) -> bool:
+        """`history = [*history, turn]` in a loop grows it without changing any list."""
+        replacements = filter(self.is_after_call, self.machine.events[Action.REPLACE])
+        replaced = (old for event in replacements for old in containers(event.subject))
+        return any(type(old) is Items and old in self.sources for old in replaced)
+
+
+def _is_one_turn(messages: Field) -> bool:
+    turns = [turn for turn in messages.elements() if not turn.get("role").equals("system")]
+    return len(turns) == 1 and not turns[0].is_many

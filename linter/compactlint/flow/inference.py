@@ -4,71 +4,93 @@ import re
 
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import (
-    Unknown,
-    Value,
-    containers,
-    listing,
-    reachable,
-    strings_in,
-)
+from compactlint.analysis.values import Unknown, Value, containers, listing, reachable
 from compactlint.api.handling import Loss, LossKind
-from compactlint.flow.blocks import is_turn, keeps
+from compactlint.flow.blocks import is_turn, strings_within
 from compactlint.flow.culprits import describe
-from compactlint.flow.history import CONTENT_KINDS, History, is_store
+from compactlint.flow.exchange import Exchange
+from compactlint.flow.history import CONTENT_KINDS, History
+from compactlint.flow.keeping import keeps
 from compactlint.flow.neighbours import Neighbours
 from compactlint.syntax.source import Span
 
-_ASSISTANT = re.compile(r"^assistant$|'assistant'")
+_ASSISTANT = re.compile(r"^assistant$|'assistant'")  # as a role, or within SQL
 
 
-def infer_loss(history: History, neighbours: Neighbours, *, is_kept_for_now: bool) -> Loss | None:
+def infer_loss(history: History, neighbours: Neighbours) -> Loss | None:
     exchange = history.exchange
-    stores = [event for event in history.events(Action.ESCAPE) if is_store(event)]
-    stores += [event for event in history.events(Action.WRITE, Action.ADD) if _outlives(history, event.subject)]
+    outliving = [event for event in history.events(Action.WRITE, Action.ADD) if _outlives(history, event.subject)]
+    stores = [*history.stores, *outliving]
     if any(keeps(exchange, event.value) for event in stores):
         return None
-    for event in _lossy(history, stores):
-        loss = describe(history, event.value, event, is_traced=False)
-        if loss.kind is not LossKind.TEXT or _names_assistant(event.value):
-            return loss
-    if is_kept_for_now:
+    if loss := _stored_without_block(history, stores):
+        return loss
+    if history.block_goes_back:
         return None
     results = list(history.events(Action.RETURN))
     leaving = [*stores, *history.events(Action.ESCAPE), *results]
-    if not any(exchange.marks_on(event.value, Kind.SUMMARY) for event in leaving):
-        return _dead_end(history, neighbours, _lossy(history, leaving), results)
-    return _translation(history, neighbours, results)
+    if any(exchange.marks_on(event.value, Kind.SUMMARY) for event in leaving):
+        return _translation(history, neighbours, results)
+    return _returned_without_block(history, results) or _dead_end(history, neighbours, leaving)
+
+
+def _outlives(history: History, subject: Value) -> bool:
+    """Whether a container was there before the call, or came from a library, and we cannot see who reads it."""
+    unknown = [held for held in containers(subject) if type(held) is Unknown]
+    return any(held.created < history.exchange.time or held.parent is not None for held in unknown)
 
 
 def _lossy(history: History, events: list[Event]) -> list[Event]:
+    """The events that carry some of the reply's content, without its block."""
     exchange = history.exchange
     carrying = [event for event in events if exchange.marks_on(event.value, *CONTENT_KINDS)]
     return [event for event in carrying if not keeps(exchange, event.value)]
 
 
-def _dead_end(history: History, neighbours: Neighbours, lossy: list[Event], results: list[Event]) -> Loss | None:
+def _loss_at(history: History, event: Event) -> Loss:
+    return describe(history, event.value, event, is_traced=False)
+
+
+def _stored_without_block(history: History, stores: list[Event]) -> Loss | None:
+    """Text alone may be stored for any purpose, so it counts only as the assistant's."""
+    for event in _lossy(history, stores):
+        loss = _loss_at(history, event)
+        if loss.kind is not LossKind.TEXT or any(map(_ASSISTANT.search, strings_within(event.value))):
+            return loss
+    return None
+
+
+def _returned_without_block(history: History, results: list[Event]) -> Loss | None:
+    for event in _lossy(history, results):
+        if any(map(is_turn, reachable(event.value))) or _has_text_and_calls(history, event.value):
+            return _loss_at(history, event)
+    return None
+
+
+def _dead_end(history: History, neighbours: Neighbours, leaving: list[Event]) -> Loss | None:
     """The block goes nowhere, so no history can hold it. That is a loss if anything here makes assistant turns."""
-    for event in lossy:
-        if event in results and (
-            any(map(is_turn, reachable(event.value))) or _has_text_and_calls(history, event.value)
-        ):
-            return describe(history, event.value, event, is_traced=False)
-    turn = lossy and (_converted_turn(history) or neighbours.unseen_turn())
-    return describe(history, lossy[-1].value, lossy[-1], is_traced=False)._replace(write=turn) if turn else None
+    lossy = _lossy(history, leaving)
+    if not lossy:
+        return None
+    turn = _converted_turn(history) or neighbours.unseen_turn()
+    return _loss_at(history, lossy[-1])._replace(write=turn) if turn else None
 
 
 def _translation(history: History, neighbours: Neighbours, results: list[Event]) -> Loss | None:
     """A provider adapter's result has the text and the tool calls, and the block only in the raw reply beside them."""
     exchange = history.exchange
+    # Only an application with message types of its own could not send the raw reply back.
+    is_converted = len(exchange.sources) > len(exchange.whole_sources)
     for event in results:
-        parts = [entry.value for made in containers(event.value) for entry in made.entries.values()]
-        own = listing(None, *(part for part in parts if exchange.wholes.isdisjoint(containers(part))))
-        # Only an application with message types of its own could not send the raw reply back.
-        is_converted = len(exchange.sources) > len(exchange.whole_sources)
-        if _has_text_and_calls(history, own) and (is_converted or neighbours.unseen_turn()):
-            return describe(history, own, event, is_traced=False)._replace(write=None)
+        translated = _without_raw_reply(exchange, event.value)
+        if _has_text_and_calls(history, translated) and (is_converted or neighbours.unseen_turn()):
+            return describe(history, translated, event, is_traced=False)._replace(write=None)
     return None
+
+
+def _without_raw_reply(exchange: Exchange, result: Value) -> Value:
+    parts = [part.value for made in containers(result) for part in made.entries.values()]
+    return listing(None, *(part for part in parts if exchange.wholes.isdisjoint(containers(part))))
 
 
 def _has_text_and_calls(history: History, value: Value) -> bool:
@@ -83,13 +105,3 @@ def _converted_turn(history: History) -> Span | None:
         if turn.is_many and role.key and role.may_be_set & (role.is_unknown | role.equals("assistant")):
             return turn.literal or role.key
     return None
-
-
-def _outlives(history: History, subject: Value) -> bool:
-    """Whether a container was there before the call, or came from a library, and we cannot see who reads it."""
-    unknown = [held for held in containers(subject) if type(held) is Unknown]
-    return any(held.created < history.exchange.time or held.parent is not None for held in unknown)
-
-
-def _names_assistant(value: Value) -> bool:
-    return any(_ASSISTANT.search(text) for held in reachable(value) for text in strings_in(held))

@@ -5,87 +5,97 @@ from collections.abc import Iterator
 from compactlint.analysis.guards import Guard, any_of
 from compactlint.analysis.marks import Kind, Marks
 from compactlint.analysis.trace import Action
-from compactlint.analysis.values import (
-    Unknown,
-    Value,
-)
+from compactlint.analysis.values import Container, Unknown, Value
 from compactlint.api.handling import Loss, LossKind
 from compactlint.api.request import lacks
-from compactlint.flow.blocks import blocks_in, content_of, keeps
+from compactlint.flow.blocks import blocks_in, content_of
 from compactlint.flow.culprits import describe
 from compactlint.flow.cures import cure
-from compactlint.flow.history import CONTENT_KINDS, History, Write, is_store
+from compactlint.flow.exchange import Exchange
+from compactlint.flow.history import CONTENT_KINDS, History, Write
 from compactlint.flow.inference import infer_loss
+from compactlint.flow.keeping import keeps
 from compactlint.flow.neighbours import Neighbours
 from compactlint.flow.sieves import sieve_in
 
 
 def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
     exchange = history.exchange
-    if _keeps_summary_itself(history):
+    if _sends_bare_summary(history) or _stores_bare_summary(history):
         return []
     losses = list(_traced(history))
     if losses or exchange.is_on_demand or exchange.request.is_runner:
         return losses
     if span := sieve_in(exchange.request.body.get("messages")):
         return [Loss(LossKind.FILTER, span, None)]
-    if not history.comes_from_outside or exchange.request.handling.is_single_turn:
-        return []
-    if any(write.when & write.kept and history.is_sent(write.target) for write in history.writes):
-        return []
-    loss = infer_loss(history, neighbours, is_kept_for_now=keeps_block(history))
+    loss = infer_loss(history, neighbours) if _trail_ends(history) else None
     return [loss] if loss else []
 
 
-def keeps_block(history: History) -> bool:
-    return any(write.when & write.kept and _is_history(history, write) for write in history.writes)
-
-
-def _is_history(history: History, write: Write) -> bool:
-    return history.is_sent(write.target) or history.is_continuation(write.target)
+def _trail_ends(history: History) -> bool:
+    """Whether earlier turns come from unseen code, and the block is not seen being sent again."""
+    if not history.comes_from_outside or history.exchange.request.handling.is_single_turn:
+        return False
+    return not any(write.adds_block and history.is_sent(write.target) for write in history.writes)
 
 
 def _traced(history: History) -> Iterator[Loss]:
-    exchange, judged = history.exchange, set[Value]()
-    anywhere = any_of(write.when & write.kept for write in history.writes if _is_history(history, write))
+    exchange = history.exchange
     lost: list[tuple[Marks, Guard]] = []
-    for write in history.writes:
-        is_swapped_in = exchange.is_on_demand and bool(blocks_in(write.turn))
-        if write.turn in judged or not (_is_history(history, write) or is_swapped_in):
-            continue
-        beside = any_of(other.when & other.kept for other in history.writes if other.target is write.target)
-        # A list that is only derived from the history may serve another purpose than the next turn.
-        if not lacks(write.when, beside if history.is_sent(write.target) else anywhere | beside):
-            judged.add(write.turn)
-            continue
-        # The application's own format may hold the summary in its own way; what it converts that to is judged.
-        if exchange.marks_on(write.turn, Kind.SUMMARY) and not (
-            history.is_sent_as_it_is(write.target) or is_swapped_in
-        ):
-            continue
-        judged.add(write.turn)
-        loss = describe(history, content_of(write.turn), write.event, is_traced=not exchange.is_guessed)
+    for write in _losing_writes(history):
         # A turn that is converted from one that has already lost the block is the same mistake.
         marks = frozenset(exchange.marks_on(write.turn, *CONTENT_KINDS))
         is_converted = any(marks <= earlier and write.when.overlaps(when) for earlier, when in lost)
         lost.append((marks, write.when))
-        if not is_converted and (is_swapped_in or not exchange.is_on_demand):
+        if not is_converted and (not exchange.is_on_demand or _is_swapped_in(history, write)):
+            loss = describe(history, content_of(write.turn), write.event, is_traced=not exchange.is_guessed)
             yield loss._replace(cure=cure(history, write))
 
 
-def _keeps_summary_itself(history: History) -> bool:
-    """Whether the application takes the summary out of the block, and stores it or sends it on."""
-    exchange = history.exchange
+def _losing_writes(history: History) -> Iterator[Write]:
+    """For each turn that goes back without the block, the first place where it does."""
+    judged: set[Container] = set()
+    for write in history.writes:
+        if write.turn in judged or not (history.includes(write.target) or _is_swapped_in(history, write)):
+            continue
+        if not lacks(write.when, _made_good(history, write)):
+            judged.add(write.turn)
+        elif not _is_own_format(history, write):
+            judged.add(write.turn)
+            yield write
 
-    def is_bare_summary(value: Value) -> bool:
-        is_there = exchange.marks_on(value, Kind.SUMMARY)
-        return any(mark.span for mark in is_there) and not blocks_in(value) and not keeps(exchange, value)
 
-    for other in history.later:
-        body = other.request.body
-        parts = [body.get("system"), *body.get("messages").elements()]
-        if any(is_bare_summary(part.value) and not exchange.marks_on(part.value, Kind.TEXT) for part in parts):
-            return True
-    stores = [event for event in history.events(Action.ESCAPE) if is_store(event)]
+def _made_good(history: History, write: Write) -> Guard:
+    """When this write, or another that can stand in for it, adds the block."""
+    in_same_list = any_of(other.adds_block for other in history.writes if other.target is write.target)
+    # A list that is only derived from the history may serve another purpose than the next turn.
+    return in_same_list if history.is_sent(write.target) else history.block_goes_back | in_same_list
+
+
+def _is_swapped_in(history: History, write: Write) -> bool:
+    """Whether the turn is an on-demand result, which starts a new history."""
+    return history.exchange.is_on_demand and bool(blocks_in(write.turn))
+
+
+def _is_own_format(history: History, write: Write) -> bool:
+    """The application's own format may hold the summary in its own way; what it converts that to is judged."""
+    is_wire_format = history.is_sent_as_it_is(write.target) or _is_swapped_in(history, write)
+    return not is_wire_format and bool(history.exchange.marks_on(write.turn, Kind.SUMMARY))
+
+
+def _sends_bare_summary(history: History) -> bool:
+    exchange, bodies = history.exchange, [other.request.body for other in history.later]
+    parts = [part.value for body in bodies for part in (body.get("system"), *body.get("messages").elements())]
+    return any(_is_bare_summary(exchange, part) and not exchange.marks_on(part, Kind.TEXT) for part in parts)
+
+
+def _stores_bare_summary(history: History) -> bool:
     outliving = [event for event in history.events(Action.WRITE) if type(event.subject) is Unknown or not history.later]
-    return any(is_bare_summary(event.value) for event in (*stores, *outliving) if not blocks_in(event.subject))
+    outside_blocks = (event for event in (*history.stores, *outliving) if not blocks_in(event.subject))
+    return any(_is_bare_summary(history.exchange, event.value) for event in outside_blocks)
+
+
+def _is_bare_summary(exchange: Exchange, value: Value) -> bool:
+    """Whether the application has taken the summary out of its block, to keep it in its own way."""
+    is_read = any(mark.span for mark in exchange.marks_on(value, Kind.SUMMARY))
+    return is_read and not blocks_in(value) and not keeps(exchange, value)

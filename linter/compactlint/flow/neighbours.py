@@ -1,10 +1,11 @@
 """Evidence from connected code, for when a trail ends at a store or an interface."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.program import stems
+from compactlint.flow.blocks import CONTENT_KEYS
 from compactlint.syntax import ir
 from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import occurrences
@@ -18,6 +19,7 @@ class Neighbours:
         self._request = request
 
     def _holding(self, word: str) -> Iterator[ir.Module]:
+        """The files in which a word occurs, nearest first."""
         program, request = self._machine.program, self._request
         if request.language.is_data:
             return
@@ -51,10 +53,14 @@ class Neighbours:
         for path in self._constants("assistant"):
             match path[-3:]:
                 case [ir.Mapping(entries=entries) | ir.Call(keywords=entries) as turn, ir.Pair(), _]:
-                    pairs = [
-                        pair for pair in entries if isinstance(pair, ir.Pair) and isinstance(pair.key, ir.Constant)
-                    ]
-                    contents = [pair.value for pair in pairs if pair.key.span.text.strip("'\"") in ("content", "parts")]
-                    if contents and not isinstance(contents[0], ir.Constant) and turn.span not in reached:
+                    if turn.span not in reached and _has_computed_content(entries):
                         return turn.span
         return None
+
+
+def _has_computed_content(entries: Iterable[ir.Node]) -> bool:
+    for pair in entries:
+        match pair:
+            case ir.Pair(key=ir.Constant(value=key), value=content) if key in CONTENT_KEYS:
+                return not isinstance(content, ir.Constant)
+    return False

@@ -1,6 +1,8 @@
 """Finds a filter that earlier turns pass through on their way into a request, whatever they hold."""
 
-from compactlint.analysis.guards import NEVER, Guard
+from collections.abc import Iterator
+
+from compactlint.analysis.guards import Guard
 from compactlint.analysis.mappings import type_is
 from compactlint.analysis.operations import equals_constant
 from compactlint.analysis.values import Unknown
@@ -14,19 +16,22 @@ _REPLY_BLOCKS = frozenset({"text", "tool_use", BLOCK_TYPE})
 def sieve_in(messages: Field) -> Span | None:
     """The type test that keeps a stored compaction block out of these messages, if nothing else lets it in."""
     found = None
-    for turn in (one for element in messages.elements() for one in element.alternatives()):
-        when = _as_assistant(turn)
-        if not when:
-            continue
-        for content in turn.under(when).get("content").alternatives():
-            if type(content.value) is Unknown and content.value.name != "?string":
-                if content.when & ~type_is(content.value, "string") & ~_tested_as_other(content):
-                    return None
-            elif content.is_list and (tests := _type_fields(content)):
-                if any(_lets_through(content, test) for test in tests):
-                    return None
-                found = found or tests[0].span
+    for content in _assistant_contents(messages):
+        if type(content.value) is Unknown and content.value.name != "?string":
+            if content.when & _may_be_list(content.value):  # stored blocks are sent as they are
+                return None
+        elif content.is_list and (tests := _type_fields(content)):
+            if any(_lets_through(content, test) for test in tests):
+                return None
+            found = found or tests[0].span
     return found
+
+
+def _assistant_contents(messages: Field) -> Iterator[Field]:
+    for element in messages.elements():
+        for turn in element.alternatives():
+            if when := _as_assistant(turn):
+                yield from turn.under(when).get("content").alternatives()
 
 
 def _as_assistant(turn: Field) -> Guard:
@@ -39,19 +44,24 @@ def _as_assistant(turn: Field) -> Guard:
     return when
 
 
-def _tested_as_other(content: Field) -> Guard:
-    """When unknown content has failed a test for being a list."""
-    assert type(content.value) is Unknown
-    shapes = [shape for key, shape in content.value.derived.items() if isinstance(key, tuple) and key[0] == "shape"]
-    return ~(type_is(shapes[0], "list") & type_is(content.value, "object")) if shapes else NEVER
+def _may_be_list(content: Unknown) -> Guard:
+    """When the code's own tests leave it open that unknown content is a list."""
+    is_not_text = ~type_is(content, "string")
+    shapes = [shape for key, shape in content.derived.items() if isinstance(key, tuple) and key[0] == "shape"]
+    return is_not_text & type_is(shapes[0], "list") & type_is(content, "object") if shapes else is_not_text
 
 
 def _type_fields(content: Field) -> list[Unknown]:
     """The `type` of each unknown block whose kind decides what this list holds."""
     guards = [guard for block in content.elements() for guard, _ in block.options]
     subjects = {atom.subject for guard in guards for atom in guard.given(content.when).atoms()}
-    tests = [one for one in subjects if type(one) is Unknown and one.key == "type" and _REPLY_BLOCKS & set(one.equals)]
-    return sorted((test for test in tests if test.parent and test.parent.key == "[]"), key=lambda test: test.created)
+    tests = [subject for subject in subjects if type(subject) is Unknown and _is_block_type(subject)]
+    return sorted(tests, key=lambda test: test.created)
+
+
+def _is_block_type(value: Unknown) -> bool:
+    is_of_element = value.parent is not None and value.parent.key == "[]"
+    return value.key == "type" and is_of_element and not _REPLY_BLOCKS.isdisjoint(value.equals)
 
 
 def _lets_through(content: Field, test: Unknown) -> bool:

@@ -1,49 +1,13 @@
-"""Serialising, and files that are read by a literal path."""
+"""Paths, and files that are read by a literal path."""
 
 import posixpath
 
 from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.library.records import deep_copy
 from compactlint.analysis.library.registry import function, method
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.marks import Kind
 from compactlint.analysis.modules import data_in, open_module
 from compactlint.analysis.operations import compute, concatenate
-from compactlint.analysis.values import (
-    Arguments,
-    Known,
-    Text,
-    Unknown,
-    Value,
-    marks_in,
-    options,
-    string_of,
-    unknown_from,
-)
-
-
-@function("json.dumps", "JSON.stringify", "orjson.dumps")
-def _encode(machine: Machine, arguments: Arguments) -> Value:
-    encoded = unknown_from(arguments.span, arguments.get(0))
-    encoded.name, encoded.truth, encoded.payload = "?string", ALWAYS, arguments.get(0)
-    return encoded
-
-
-@function("json.loads", "json.load", "JSON.parse", "orjson.loads", "json5.load", "json5.loads")
-@function("yaml.safe_load", "yaml.load", "yaml.parse", "yaml.default.parse", "js-yaml.load", "js-yaml.default.load")
-@function("tomllib.load", "tomllib.loads", "tomli.load", "tomli.loads", "toml.load", "toml.loads", "smol-toml.parse")
-def _decode(machine: Machine, arguments: Arguments) -> Value:
-    return machine.each(arguments.get(0), lambda text: decoded(machine, text, arguments))
-
-
-def decoded(machine: Machine, text: Value, arguments: Arguments) -> Value:
-    if type(text) is Unknown and text.payload is not None:
-        return deep_copy(machine, text.payload, arguments.span)
-    bodies = [mark.subject for mark in marks_in(text) if mark.kind is Kind.UNDECODED]
-    if values := [body for body in bodies if isinstance(body, Value)]:
-        # A buffer has had every earlier line in it, and holds the latest.
-        return max(values, key=lambda body: getattr(body, "created", 0))
-    return unknown_from(arguments.span, text)
+from compactlint.analysis.values import Arguments, Known, Text, Unknown, Value, options, string_of
 
 
 @function("open", "fs.readFileSync", "fs.default.readFileSync", "fs/promises.readFile", "fs.promises.readFile")
@@ -90,11 +54,6 @@ def _sibling(machine: Machine, path: Known, arguments: Arguments) -> Value:
 @method((Known, Text), "resolve", "absolute", "expanduser")
 def _same_path(machine: Machine, path: Value, arguments: Arguments) -> Value:
     return path
-
-
-@function("os.path.abspath", "os.path.realpath", "url.fileURLToPath", "URL")
-def _first_path(machine: Machine, arguments: Arguments) -> Value:
-    return arguments.get(0)
 
 
 @function("process.cwd", "os.getcwd", "pathlib.Path.cwd")

@@ -43,13 +43,18 @@ def _parse_arguments(machine: Machine, parser: Unknown, arguments: Arguments) ->
 @method((Unknown,), "opts")
 def _commander_options(machine: Machine, program: Unknown, arguments: Arguments) -> Value | None:
     parsed = Unknown(arguments.span)
-    for link in program.ancestry():
-        if link.arguments and link.name.endswith(".option()") and len(link.arguments.positional) > 2:
-            flag = (string_of(link.arguments.get(0)) or "").rpartition("--")[2].partition(" ")[0]
-            first, *others = flag.split("-")
-            default = overridable(link.arguments.positional[-1], Unknown(arguments.span))
-            parsed.entries[first + "".join(map(str.capitalize, others))] = Entry(default)
+    for name, given in _calls_behind(program):
+        if name.endswith(".option()") and len(given.positional) > 2:
+            key = _commander_key(string_of(given.get(0)) or "")
+            parsed.entries[key] = Entry(overridable(given.positional[-1], Unknown(arguments.span)))
     return parsed if parsed.entries else None
+
+
+def _commander_key(flags: str) -> str:
+    """`-k, --keep-turns <n>` is read as `keepTurns`."""
+    long_flag = flags.rpartition("--")[2].partition(" ")[0]
+    first, *others = long_flag.split("-")
+    return first + "".join(word.capitalize() for word in others)
 
 
 @method((Unknown,), "parse")
@@ -61,9 +66,7 @@ def _zod_parse(machine: Machine, schema: Unknown, arguments: Arguments) -> Value
 
 
 def _with_defaults(schema: Value, parsed: Unknown) -> Value:
-    calls = (
-        [(link.name, link.arguments) for link in schema.ancestry() if link.arguments] if type(schema) is Unknown else []
-    )
+    calls = _calls_behind(schema)
     for name, given in calls:
         if name.endswith(".object()") and isinstance(shape := given.get(0), Record):
             for key, entry in shape.entries.items():
@@ -71,3 +74,9 @@ def _with_defaults(schema: Value, parsed: Unknown) -> Value:
             return parsed
     defaults = [given.get(0) for name, given in calls if name.endswith(".default()")]
     return overridable(defaults[0], parsed) if defaults else parsed
+
+
+def _calls_behind(built: Value) -> list[tuple[str, Arguments]]:
+    """The name and arguments of each call in a chain such as `z.number().default(3)`, last first."""
+    links = built.ancestry() if type(built) is Unknown else ()
+    return [(link.name, link.arguments) for link in links if link.arguments]

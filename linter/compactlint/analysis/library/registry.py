@@ -4,13 +4,16 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.values import Arguments, Record, Value
+from compactlint.analysis.values import Arguments, Items, Record, Unknown, Value
 from compactlint.syntax.source import Span
 
 Function = Callable[[Machine, Arguments], Value | None]
 Method = Callable[[Machine, Any, Arguments], Value | None]
 SomeFunction = TypeVar("SomeFunction", bound=Function)
 SomeMethod = TypeVar("SomeMethod", bound=Method)
+
+LISTS = (Items, Unknown)  # the receivers that may be a list
+MAPPINGS = (Record, Unknown)
 
 FUNCTIONS: dict[str, Function] = {}
 _METHODS: dict[str, list[tuple[tuple[type[Value], ...], Method]]] = {}
@@ -27,6 +30,8 @@ class Splat(Value):
 
 
 def function(*names: str) -> Callable[[SomeFunction], SomeFunction]:
+    """Register a function under its dotted names."""
+
     def register(implementation: SomeFunction) -> SomeFunction:
         FUNCTIONS.update(dict.fromkeys(names, implementation))
         return implementation
@@ -35,6 +40,8 @@ def function(*names: str) -> Callable[[SomeFunction], SomeFunction]:
 
 
 def method(receivers: tuple[type[Value], ...], *names: str) -> Callable[[SomeMethod], SomeMethod]:
+    """Register a method of some kinds of value."""
+
     def register(implementation: SomeMethod) -> SomeMethod:
         for name in names:
             _METHODS.setdefault(name, []).append((receivers, implementation))
@@ -50,7 +57,8 @@ def call_method(machine: Machine, receiver: Value, name: str, arguments: Argumen
     return None
 
 
-def only(span: Span, *positional: Value) -> Arguments:
+def passing(span: Span, *positional: Value) -> Arguments:
+    """The arguments with which one built-in calls another."""
     return Arguments(list(positional), Record(span), span)
 
 

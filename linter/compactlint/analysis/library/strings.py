@@ -1,15 +1,15 @@
-"""Built-ins on strings and numbers."""
+"""Built-ins on strings."""
 
 import inspect
-import math
+import itertools
 import re
 import textwrap
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER
-from compactlint.analysis.library.registry import function, is_python, method
+from compactlint.analysis.guards import ALWAYS, NEVER, any_of
+from compactlint.analysis.library.pure import pure_function, pure_method
+from compactlint.analysis.library.registry import LISTS, function, is_python, method
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.operations import boolean, compute, concatenate, split, truth
 from compactlint.analysis.sequences import elements, new_items
@@ -28,117 +28,95 @@ from compactlint.analysis.values import (
     unknown_from,
 )
 
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\w*)([^{}]*)\}")
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)(?P<detail>[^{}]*)\}")
+_MOST_PIECES = 100
 
 
-def _number(text: Any) -> float:
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
-def _replace(text: str, old: str, new: str, count: int = -1) -> str | None:
+def _replaced(text: str, old: str, new: str, count: int = -1) -> str | None:
     return text.replace(old, new, count) if text.count(old) * len(new) < limits.TEXT else None
 
 
+pure_function(textwrap.dedent, "textwrap.dedent", "dedent.default", "dedent")
+pure_function(inspect.cleandoc, "inspect.cleandoc")
+pure_method(str.lower, "lower", "toLowerCase", "casefold")
+pure_method(str.upper, "upper", "toUpperCase")
+pure_method(str.removeprefix, "removeprefix")
+pure_method(str.removesuffix, "removesuffix")
+pure_method(str.find, "indexOf", "find")
+pure_method(_replaced, "replaceAll")
+
+
 @method((Known,), "replace")
-def _replace_method(machine: Machine, text: Known, arguments: Arguments) -> Value:
+def _replace(machine: Machine, text: Known, arguments: Arguments) -> Value:
     only_first = [] if is_python(arguments) else [Known(1)]
-    return compute(_replace, arguments.span, text, *arguments.positional, *only_first)
+    return compute(_replaced, arguments.span, text, *arguments.positional, *only_first)
 
 
-_FUNCTIONS: dict[tuple[str, ...], Callable[..., Any]] = {
-    ("int",): int,
-    ("float",): float,
-    ("Number", "parseFloat", "Number.parseFloat"): _number,
-    ("parseInt", "Number.parseInt"): lambda text, base=10: int(float(text)) if base == 10 else int(text, base),
-    ("round",): lambda number, digits=None: round(number, digits) if abs(digits or 0) < 20 else None,
-    ("Math.round",): lambda number: math.floor(number + 0.5),
-    ("math.floor", "Math.floor"): math.floor,
-    ("math.ceil", "Math.ceil"): math.ceil,
-    ("math.trunc", "Math.trunc"): math.trunc,
-    ("abs", "Math.abs"): abs,
-    ("min", "Math.min"): lambda first, second, *others: min(first, second, *others),
-    ("max", "Math.max"): lambda first, second, *others: max(first, second, *others),
-    ("Number.isFinite", "Number.isInteger"): lambda value: isinstance(value, int),
-    ("textwrap.dedent", "dedent.default", "dedent"): textwrap.dedent,
-    ("inspect.cleandoc",): inspect.cleandoc,
-}
-_METHODS: dict[tuple[str, ...], Callable[..., Any]] = {
-    ("strip", "trim"): str.strip,
-    ("lstrip", "trimStart"): str.lstrip,
-    ("rstrip", "trimEnd"): str.rstrip,
-    ("lower", "toLowerCase", "casefold"): str.lower,
-    ("upper", "toUpperCase"): str.upper,
-    ("startswith", "startsWith"): str.startswith,
-    ("endswith", "endsWith"): str.endswith,
-    ("removeprefix",): str.removeprefix,
-    ("removesuffix",): str.removesuffix,
-    ("replaceAll",): _replace,
-    ("indexOf", "find"): str.find,
-}
+@method((Known,), "strip", "trim")
+def _strip(machine: Machine, text: Known, arguments: Arguments) -> Value:
+    return _trimmed(str.strip, text, arguments)
 
 
-def _register(names: tuple[str, ...], operation: Callable[..., Any], *, is_method: bool) -> None:
-    def on_arguments(machine: Machine, arguments: Arguments) -> Value:
-        return compute(operation, arguments.span, *arguments.positional)
-
-    def on_receiver(machine: Machine, receiver: Value, arguments: Arguments) -> Value:
-        given = arguments.get(0)
-        if operation in (str.startswith, str.endswith):
-            machine.log(Action.COMPARE, receiver, given, arguments.span)
-            if type(given) is Items:
-                matches = NEVER
-                for item in given.items:
-                    matches |= item.guard & truth(compute(operation, arguments.span, receiver, item.value))
-                return boolean(matches, arguments.span)
-        result = compute(operation, arguments.span, receiver, *arguments.positional)
-        if type(result) is Known and type(receiver) is Known and operation in (str.strip, str.lstrip, str.rstrip):
-            # Trimming leaves the text where it was written.
-            return Known(result.value, receiver.span, result.marks, receiver.pieces)
-        return result
-
-    if is_method:
-        method((Known,), *names)(on_receiver)
-    else:
-        function(*names)(on_arguments)
+@method((Known,), "lstrip", "trimStart")
+def _strip_start(machine: Machine, text: Known, arguments: Arguments) -> Value:
+    return _trimmed(str.lstrip, text, arguments)
 
 
-for _table in (_FUNCTIONS, _METHODS):
-    for _names, _operation in _table.items():
-        _register(_names, _operation, is_method=_table is _METHODS)
+@method((Known,), "rstrip", "trimEnd")
+def _strip_end(machine: Machine, text: Known, arguments: Arguments) -> Value:
+    return _trimmed(str.rstrip, text, arguments)
 
 
-@method((Text,), "strip", "trim", "lstrip", "rstrip", "toString", "encode", "decode")
-@method((Known,), "toString", "encode", "decode")
+def _trimmed(trim: Callable[..., str], text: Known, arguments: Arguments) -> Value:
+    """Trimming leaves the text where it was written."""
+    result = compute(trim, arguments.span, text, *arguments.positional)
+    return Known(result.value, text.span, result.marks, text.pieces) if type(result) is Known else result
+
+
+@method((Known,), "startswith", "startsWith")
+def _starts_with(machine: Machine, text: Known, arguments: Arguments) -> Value:
+    return _has_affix(machine, str.startswith, text, arguments)
+
+
+@method((Known,), "endswith", "endsWith")
+def _ends_with(machine: Machine, text: Known, arguments: Arguments) -> Value:
+    return _has_affix(machine, str.endswith, text, arguments)
+
+
+def _has_affix(machine: Machine, test: Callable[..., bool], text: Known, arguments: Arguments) -> Value:
+    affixes, span = arguments.get(0), arguments.span
+    machine.log(Action.COMPARE, text, affixes, span)
+    if type(affixes) is not Items:
+        return compute(test, span, text, *arguments.positional)
+    matches = [item.guard & truth(compute(test, span, text, item.value)) for item in affixes.items]
+    return boolean(any_of(matches), span)
+
+
+@method((Text,), "strip", "trim", "lstrip", "rstrip")
+@method((Text, Known), "toString", "encode", "decode")
 def _unchanged(machine: Machine, text: Value, arguments: Arguments) -> Value:
     return text
 
 
 @method((Unknown,), "encode", "decode", "toString", "read", "strip", "trim")
 def _recode(machine: Machine, text: Unknown, arguments: Arguments) -> Value | None:
-    return text if text.payload is not None and not arguments.positional[1:] else None
+    """Serialised data still parses to the same thing."""
+    return text if text.payload is not None and len(arguments.positional) <= 1 else None
 
 
 @function("str", "String")
 def _string(machine: Machine, arguments: Arguments) -> Value:
     value = arguments.get(0)
-    return (
-        value
-        if type(value) is Unknown or string_of(value) is not None
-        else concatenate([(ALWAYS, value)], arguments.span)
-    )
+    if type(value) is Unknown or string_of(value) is not None:
+        return value
+    return concatenate([(ALWAYS, value)], arguments.span)
 
 
-@function("bool", "Boolean")
-def _bool(machine: Machine, arguments: Arguments) -> Value:
-    return boolean(truth(arguments.get(0)), arguments.span)
-
-
-@method((Known, Items, Unknown), "join")
+@method((Known, *LISTS), "join")
 def _join(machine: Machine, receiver: Value, arguments: Arguments) -> Value | None:
-    separator, source = (receiver, arguments.get(0)) if is_python(arguments) else (arguments.get(0), receiver)
     if type(receiver) is Unknown and not receiver.items:
         return None
+    separator, source = (receiver, arguments.get(0)) if is_python(arguments) else (arguments.get(0), receiver)
     parts: list[Option] = []
     earlier = NEVER
     for item in elements(source, machine.when):
@@ -147,19 +125,22 @@ def _join(machine: Machine, receiver: Value, arguments: Arguments) -> Value | No
         if item.is_many and type(item.value) is Known:
             parts.append((guard, Known(" ")))
         earlier |= guard
-    return concatenate([part for part in parts if part[0]], arguments.span)
+    return concatenate([(guard, part) for guard, part in parts if guard], arguments.span)
 
 
 @method((Known, Text), "split")
 def _split(machine: Machine, text: Value, arguments: Arguments) -> Value | None:
     separator = string_of(arguments.get(0))
-    if not separator or len(arguments.positional) > 1 or (type(text) is Text and separator.strip() != ","):
+    if not separator or len(arguments.positional) > 1:
+        return None
+    if type(text) is Text and separator.strip() != ",":  # only a list, such as one of betas, is worth taking apart
         return None
     made = new_items(machine, arguments.span)
     if (whole := string_of(text)) is not None:
-        made.items = [Item(ALWAYS, Known(piece, text.span, text.marks)) for piece in whole.split(separator)[:100]]
+        pieces = whole.split(separator)[:_MOST_PIECES]
+        made.items = [Item(ALWAYS, Known(piece, text.span, text.marks)) for piece in pieces]
     else:
-        made.items = [Item(guard, piece, type(piece) is not Known) for guard, piece in split(text, ",")]
+        made.items = [Item(guard, piece, is_many=type(piece) is not Known) for guard, piece in split(text, ",")]
     return made
 
 
@@ -168,15 +149,18 @@ def _format(machine: Machine, template: Known, arguments: Arguments) -> Value | 
     if (text := string_of(template)) is None:
         return None
     parts: list[Value] = []
-    done = unnamed = 0
+    done, positions = 0, itertools.count()
     for match in _PLACEHOLDER.finditer(text):
-        parts.append(Known(text[done : match.start()], template.span))
-        name, done = match[1], match.end()
-        if name is None:
-            parts.append(Known(match[0][0]))
-            continue
-        value = arguments.get(int(name or unnamed) if not name or name.isdecimal() else None, name)
-        unnamed += not name
-        parts.append(unknown_from(arguments.span, value) if match[2] or value is ABSENT else value)
+        parts += [Known(text[done : match.start()], template.span), _filling(match, arguments, positions)]
+        done = match.end()
     parts.append(Known(text[done:], template.span))
     return concatenate([(ALWAYS, part) for part in parts], template.span)
+
+
+def _filling(placeholder: re.Match[str], arguments: Arguments, positions: Iterator[int]) -> Value:
+    """What takes a placeholder's place. One without a name takes the next of the positions."""
+    if placeholder["name"] is None:  # a doubled brace
+        return Known(placeholder[0][0])
+    name = placeholder["name"] or str(next(positions))
+    value = arguments.get(int(name) if name.isdecimal() else None, name)
+    return unknown_from(arguments.span, value) if placeholder["detail"] or value is ABSENT else value

@@ -1,7 +1,7 @@
-"""Tests of a value's type."""
+"""Tests of a value's type and truth."""
 
 from compactlint.analysis import classes
-from compactlint.analysis.guards import Guard, any_of, certain
+from compactlint.analysis.guards import NEVER, Guard, any_of, certain
 from compactlint.analysis.library.registry import function
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import type_is
@@ -23,7 +23,7 @@ from compactlint.analysis.values import (
     options,
 )
 
-# What `typeof` says of each Python class, and whether it is a list.
+# The basic type that each built-in class stands for.
 _BASIC = {
     **dict.fromkeys(("list", "tuple", "set", "frozenset", "Sequence", "Array"), "list"),
     **dict.fromkeys(("dict", "Mapping", "MutableMapping"), "mapping"),
@@ -31,6 +31,7 @@ _BASIC = {
     "str": "string",
     "bool": "boolean",
 }
+_BASIC_OF_VALUE: dict[type[Value], str] = {Text: "string", Items: "list", Closure: "function", Native: "function"}
 
 
 def _basic_type(value: Value) -> str | None:
@@ -40,10 +41,11 @@ def _basic_type(value: Value) -> str | None:
         return "string" if value.name == "?string" else None
     if isinstance(value, Record):
         return "object" if value.class_name else "mapping"
-    return {Text: "string", Items: "list", Closure: "function", Native: "function"}.get(type(value), "undefined")
+    return _BASIC_OF_VALUE.get(type(value), "undefined")
 
 
 def type_name(value: Value) -> Value:
+    """What `typeof` says."""
     basic = _basic_type(value)
     if basic is None:
         return derive("typeof", None, value)
@@ -59,22 +61,32 @@ def _is_instance(machine: Machine, value: Value, kind: Value) -> Guard:
     name = kind.name.rpartition(".")[2] if type(kind) is Unknown else ""
     wanted, actual = _BASIC.get(name), _basic_type(value)
     if type(value) is Unknown and actual is None:
-        if wanted in ("list", "mapping"):
-            return type_is(value, "object") & type_is(derive("shape", None, value), wanted) & ~is_null(value)
-        return type_is(value, wanted) if wanted else truth(derive("instanceof", None, value, kind))
+        return _has_basic_type(value, wanted) if wanted else truth(derive("instanceof", None, value, kind))
     if wanted:
         return certain(wanted == actual)
+    if isinstance(value, Record) and value.class_name:
+        return _is_of_class(machine, value, kind, name)
+    is_class = name[:1].isupper() or type(kind) is ClassValue
+    return NEVER if is_class else truth(Unknown(None))
+
+
+def _has_basic_type(value: Unknown, wanted: str) -> Guard:
+    if wanted not in ("list", "mapping"):
+        return type_is(value, wanted)
+    # To `typeof` both are objects, so a second question tells them apart.
+    return type_is(value, "object") & type_is(derive("shape", None, value), wanted) & ~is_null(value)
+
+
+def _is_of_class(machine: Machine, value: Record, kind: Value, name: str) -> Guard:
     if type(value) is Instance and type(kind) is ClassValue:
         return certain(kind in classes.ancestors(machine, value.of))
-    if type(value) is Record and value.class_name and name and "type" in value.entries:
-        # A library's classes are told apart by name: `BetaTextBlock` and `TextBlock` are both a `TextBlock`.
-        block_type = value.entries["type"].value
-        if kind.span and any(mark.kind is Kind.BLOCK_TYPE for mark in block_type.marks):
-            machine.log(Action.COMPARE, block_type, Known(name.lower()), kind.span)
-        return certain(name.endswith((value.class_name, "BaseModel")))
-    if not isinstance(value, Record) or not value.class_name:
-        return certain(False) if name[:1].isupper() or type(kind) is ClassValue else truth(Unknown(None))
-    return truth(derive("instanceof", None, kind, value))
+    if type(value) is not Record or not name or "type" not in value.entries:
+        return truth(derive("instanceof", None, kind, value))
+    block_type = value.entries["type"].value
+    if kind.span and any(mark.kind is Kind.BLOCK_TYPE for mark in block_type.marks):
+        machine.log(Action.COMPARE, block_type, Known(name.lower()), kind.span)
+    # A library's classes are told apart by name: `BetaTextBlock` and `TextBlock` are both a `TextBlock`.
+    return certain(name.endswith((value.class_name, "BaseModel")))
 
 
 @function("isinstance")
@@ -85,6 +97,10 @@ def _isinstance(machine: Machine, arguments: Arguments) -> Value:
 @function("Array.isArray")
 def _is_array(machine: Machine, arguments: Arguments) -> Value:
     value = arguments.get(0)
-    return boolean(
-        instance_test(machine, value, machine.library("Array")) & certain(value is not ABSENT), arguments.span
-    )
+    is_array = instance_test(machine, value, machine.library("Array"))
+    return boolean(is_array & certain(value is not ABSENT), arguments.span)
+
+
+@function("bool", "Boolean")
+def _bool(machine: Machine, arguments: Arguments) -> Value:
+    return boolean(truth(arguments.get(0)), arguments.span)

@@ -10,7 +10,7 @@ from compactlint.api.request import Request
 from compactlint.api.spelling import Spelling
 from compactlint.clients.ai_sdk.models import Served, served
 from compactlint.clients.ai_sdk.options import CONFIG, SPELLING, add_anthropic_options, anthropic_options, common_body
-from compactlint.clients.ai_sdk.replies import make_reply
+from compactlint.clients.ai_sdk.replies import convert_stream, make_reply
 from compactlint.clients.ai_sdk.versions import major_version
 from compactlint.clients.bedrock import converse_request
 from compactlint.clients.beta_sources import add_betas_for, beta_header, beta_list
@@ -31,6 +31,8 @@ _WHOLE_REPLY = {6: "`result.response.messages`", 7: "`result.responseMessages`"}
 
 def adapt(call: Call) -> Value | None:
     name = call.callee.name
+    if name == "ai.toUIMessageStream":
+        return convert_stream(call)
     if _AGENT.fullmatch(name):
         settings = combined(call.arguments.span, call.options)
         assign(settings, messages=Unknown(None))

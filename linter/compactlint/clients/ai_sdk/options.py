@@ -1,6 +1,6 @@
 """Turns the AI SDK's settings into a body in wire spelling, and says which of them the provider drops."""
 
-from compactlint.analysis.library.records import deep_copy
+from compactlint.analysis.library.copies import deep_copy
 from compactlint.analysis.values import ABSENT, Entry, Known, Record, Unknown, Value, containers, reachable, record
 from compactlint.api.features import Feature
 from compactlint.api.fields import Field

@@ -30,9 +30,9 @@ def make_reply(settings: Record, span: Span, *, is_last_step_only: bool) -> Repl
     return reply
 
 
-def adapt(call: Call) -> Value | None:
+def convert_stream(call: Call) -> Value | None:
     """AI SDK 7 converts a result's stream with a function."""
-    stream = part(call.options, "stream") if call.callee.name == "ai.toUIMessageStream" else None
+    stream = part(call.options, "stream")
     if type(stream) is not Unknown or _UI_MESSAGE not in stream.entries:
         return None
     return _to_ui(call.machine, stream, call.options, call.arguments.span)

@@ -1,0 +1,33 @@
+"""Built-ins that turn data into JSON, YAML or TOML, and back."""
+
+from compactlint.analysis.guards import ALWAYS
+from compactlint.analysis.library.copies import deep_copy
+from compactlint.analysis.library.registry import function
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.marks import Kind
+from compactlint.analysis.values import Arguments, Container, Unknown, Value, marks_in, unknown_from
+from compactlint.syntax.source import Span
+
+
+@function("json.dumps", "JSON.stringify", "orjson.dumps")
+def _encode(machine: Machine, arguments: Arguments) -> Value:
+    encoded = unknown_from(arguments.span, arguments.get(0))
+    encoded.name, encoded.truth, encoded.payload = "?string", ALWAYS, arguments.get(0)
+    return encoded
+
+
+@function("json.loads", "json.load", "JSON.parse", "orjson.loads", "json5.load", "json5.loads")
+@function("yaml.safe_load", "yaml.load", "yaml.parse", "yaml.default.parse", "js-yaml.load", "js-yaml.default.load")
+@function("tomllib.load", "tomllib.loads", "tomli.load", "tomli.loads", "toml.load", "toml.loads", "smol-toml.parse")
+def _decode(machine: Machine, arguments: Arguments) -> Value:
+    return machine.each(arguments.get(0), lambda text: _decoded(machine, text, arguments.span))
+
+
+def _decoded(machine: Machine, text: Value, span: Span) -> Value:
+    if type(text) is Unknown and text.payload is not None:
+        return deep_copy(machine, text.payload, span)
+    subjects = [mark.subject for mark in marks_in(text) if mark.kind is Kind.UNDECODED]
+    if bodies := [body for body in subjects if isinstance(body, Container)]:
+        # A buffer has had every earlier line in it, and holds the latest.
+        return max(bodies, key=lambda body: body.created)
+    return unknown_from(span, text)

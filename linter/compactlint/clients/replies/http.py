@@ -1,0 +1,27 @@
+"""The message as an HTTP library returns it."""
+
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.marks import Kind, Mark
+from compactlint.analysis.values import Entry, Record, Unknown, Value
+from compactlint.clients.replies.events import events_of
+from compactlint.clients.replies.message import Message
+from compactlint.clients.replies.objects import returning
+from compactlint.flow.exchange import Exchange
+
+
+def http_reply(machine: Machine, exchange: Exchange) -> Value:
+    """A response: anything read from it is the undecoded body."""
+    message = Message(machine, exchange)
+    response = undecoded(message)
+    response.entries["json"] = Entry(returning(message.whole))
+    response.entries["data"] = Entry(Unknown(None, response.marks) if exchange.is_streamed else message.whole)
+    return response
+
+
+def undecoded(message: Message) -> Unknown:
+    """The reply as bytes or text: JSON, or an event stream if the request asks for one."""
+    body = message.whole
+    if message.exchange.is_streamed:
+        body = Record(None)
+        body.items = events_of(message)
+    return Unknown(None, frozenset({Mark(Kind.UNDECODED, body)}))

@@ -1,0 +1,101 @@
+"""The message itself, whose parts carry the marks that the flow analysis looks for."""
+
+from collections.abc import Hashable
+
+from compactlint.analysis.guards import ALWAYS, NEVER, fresh
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.marks import Kind
+from compactlint.analysis.sequences import FIRST
+from compactlint.analysis.trace import Action
+from compactlint.analysis.values import Entry, Items, Known, Record, Unknown, Value, either, record
+from compactlint.clients.replies.objects import guarded, open_record
+from compactlint.flow.blocks import BLOCK_TYPE
+from compactlint.flow.exchange import Exchange
+from compactlint.syntax.source import Span
+
+
+class Message:
+    """The parts of one reply. SDKs make objects of them; raw HTTP and frameworks leave them plain."""
+
+    def __init__(self, machine: Machine, exchange: Exchange, *, as_objects: bool = False) -> None:
+        self.machine, self.exchange, self._as_objects = machine, exchange, as_objects
+        self.compacted = exchange.compacted.given(machine.when)
+        self.answers = ~self.compacted if self._pauses() else ALWAYS
+        self.calls_tool = self.answers & fresh()
+        self.text = exchange.part(Kind.TEXT)
+        self.text.truth = fresh()
+        exchange.summary.marks = exchange.mark(Kind.SUMMARY)
+        self.block = self.block_with(exchange.summary)
+        self.text_block = self.typed("TextBlock", type=Known("text"), text=self.text, citations=Unknown(None))
+        self.tool_block = self.tool_block_with(exchange.part(Kind.TOOL_CALL))
+        self.stop_reason = self._stop_reason()
+        self.usage = self._usage()
+        self.content = self._content()
+        self.whole = self._open(
+            "Message", role=Known("assistant"), content=self.content, stop_reason=self.stop_reason, usage=self.usage
+        )
+        exchange.wholes.update((self.whole, self.usage, self.stop_reason))
+
+    def typed(self, class_name: str, /, **values: Value) -> Record:
+        """An object of one of the SDK's classes, or the plain mapping that stands for it."""
+        made = record(None, **values)
+        made.class_name = class_name if self._as_objects else ""
+        return made
+
+    def block_type(self, name: str = BLOCK_TYPE) -> Known:
+        return Known(name, None, self.exchange.mark(Kind.BLOCK_TYPE))
+
+    def block_with(self, summary: Value) -> Record:
+        return self.typed(
+            "CompactionBlock",
+            type=self.block_type(),
+            content=summary,
+            signature=self.exchange.part(Kind.SIGNATURE) if self.exchange.is_on_demand else Known(None),
+            encrypted_content=Unknown(None),
+            tool_changes=Unknown(None),
+        )
+
+    def tool_block_with(self, tool_input: Value) -> Record:
+        call_id = self.exchange.part(Kind.TOOL_CALL)
+        return self.typed("ToolUseBlock", type=Known("tool_use"), id=call_id, name=Unknown(None), input=tool_input)
+
+    def _open(self, class_name: str, /, **values: Value) -> Record:
+        return open_record(class_name if self._as_objects else "", **values)
+
+    def _pauses(self) -> bool:
+        edits = self.exchange.request.edits
+        return any(edit.when.implies(edit.option("pause_after_compaction").equals(True)) for edit in edits)
+
+    def _content(self) -> Items:
+        blocks = [(self.compacted, self.block)]
+        if not self.exchange.is_on_demand:
+            blocks += [(self.answers, self.text_block), (self.calls_tool, self.tool_block)]
+        content = guarded(*blocks)
+        first = self.block_with(self.exchange.summary)
+        first.on_missing = self._note_misreading
+        content.entries[FIRST] = Entry(first)
+        return content
+
+    def _note_misreading(self, key: Hashable, span: Span | None) -> None:
+        """`content[0].text` takes the compaction block for a text block."""
+        if key == "text" and span:
+            self.machine.log(Action.MISREAD, self.exchange.summary, self.exchange.summary, span)
+
+    def _stop_reason(self) -> Value:
+        marks = self.exchange.mark(Kind.STOP_REASON)
+        ordinary = Unknown(None, marks)
+        ordinary.truth = ALWAYS
+        if self.answers is ALWAYS and not self.exchange.is_on_demand:
+            return ordinary
+        ordinary.equals["compaction"] = NEVER
+        return either(self.compacted, Known("compaction", None, marks), ordinary)
+
+    def _usage(self) -> Record:
+        compaction = self._counts(Kind.PASS_COUNT, Kind.PASS_COUNT, type=self.block_type())
+        message = self._counts(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT, type=Known("message"))
+        iterations = guarded((self.compacted, compaction), (ALWAYS, message))
+        return self._counts(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT, iterations=iterations)
+
+    def _counts(self, of_input: Kind, of_output: Kind, **others: Value) -> Record:
+        part = self.exchange.part
+        return self._open("Usage", **others, input_tokens=part(of_input), output_tokens=part(of_output))

@@ -1,0 +1,21 @@
+"""Decides whether to play another turn of a conversation, to see what becomes of a reply."""
+
+from compactlint.analysis.machine import Machine
+from compactlint.flow.exchange import Exchange
+from compactlint.flow.history import History
+
+_MOST_ROUNDS = 3  # of one call in one run
+
+
+def needs_another_round(machine: Machine, exchange: Exchange, exchanges: list[Exchange]) -> bool:
+    rounds = [other for other in exchanges if other.request.span == exchange.request.span]
+    if not exchange.compacted or len(rounds) >= _MOST_ROUNDS:
+        return False
+    history = History(machine, rounds[0], exchanges)
+    has_come_back = any(history.is_sent_as_it_is(write.target) for write in history.writes)
+    if not has_come_back:
+        return True
+    if len(rounds) > 1:
+        return False
+    has_other_calls = len(exchanges) > 1  # those that came before this one see its block only on the next turn
+    return has_other_calls or exchange.is_on_demand or any(not write.kept for write in history.writes)

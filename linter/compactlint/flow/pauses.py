@@ -1,0 +1,45 @@
+"""Judges whether code that asks for a pause after compaction notices when one happens."""
+
+from collections.abc import Iterator
+
+from compactlint.analysis.marks import Kind
+from compactlint.analysis.trace import Action
+from compactlint.analysis.values import Items
+from compactlint.api.features import Feature
+from compactlint.flow.blocks import BLOCK_TYPE, strings_within
+from compactlint.flow.history import History
+from compactlint.flow.neighbours import Neighbours
+
+_FRAMEWORK_REASONS = frozenset({"other", "length"})  # how the AI SDK and LiteLLM report a pause
+
+
+def ignores_pause(history: History, neighbours: Neighbours) -> bool:
+    edits = history.exchange.request.edits_of(Feature.COMPACT)
+    if not any(edit.option("pause_after_compaction").equals(True) for edit in edits):
+        return False
+    if _tests_for_pause(history):
+        return False
+    return not (_stop_reason_leaves(history) and neighbours.test_for(BLOCK_TYPE))
+
+
+def _tests_for_pause(history: History) -> bool:
+    compared = set(_compared_with_reply(history))
+    if any(BLOCK_TYPE in text for text in compared) or compared & _FRAMEWORK_REASONS:
+        return True
+    # A loop that goes on until the turn ends also goes on after a pause.
+    return history.exchange.is_in_loop and "end_turn" in compared and "tool_use" not in compared
+
+
+def _compared_with_reply(history: History) -> Iterator[str]:
+    """The strings that the stop reason or the block's type is compared with."""
+    for test in history.machine.events[Action.COMPARE]:
+        for ours, other in ((test.subject, test.value), (test.value, test.subject)):
+            # A list of block types is a filter; a list of stop reasons is a test.
+            kinds = (Kind.STOP_REASON,) if type(other) is Items else (Kind.STOP_REASON, Kind.BLOCK_TYPE)
+            if type(ours) is not Items and history.exchange.marks_on(ours, *kinds):
+                yield from strings_within(other)
+
+
+def _stop_reason_leaves(history: History) -> bool:
+    leaving = history.events(Action.ESCAPE, Action.RETURN)
+    return any(history.exchange.marks_on(event.value, Kind.STOP_REASON) for event in leaving)

@@ -1,0 +1,17 @@
+"""Tells, by its name, whether unseen code keeps what it is given."""
+
+import re
+
+from compactlint.analysis.trace import Event
+
+_KEEPS = re.compile(
+    r"save|insert|update|upsert|stor[ei]|persist|(?<![a-z])put|push|create|execute|query|dump|write_?(file|text)|add|append"
+    r"|\.(set|run|values)\w*\W*$",
+    re.IGNORECASE,
+)
+_PASSES_ON = re.compile(r"Stream|Response|std(out|err)")
+
+
+def is_store(call: Event) -> bool:
+    owner_and_method = ".".join(call.name.split(".")[-2:])
+    return bool(_KEEPS.search(owner_and_method)) and not _PASSES_ON.search(owner_and_method)
