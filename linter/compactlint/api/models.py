@@ -44,7 +44,6 @@ class Model:
     on_demand_compaction: bool | None = None
     thinking_retention: Literal["all", "last_turn"] | None = None
     thinking_default: Literal["always_on", "on", "off"] | None = None
-    thinking_types: tuple[str, ...] = ()
     prices: Prices | None = None
     price_step: PriceStep | None = None
 
@@ -131,7 +130,6 @@ def _published() -> dict[str, Model]:
 def _model_from(row: dict[str, Any]) -> Model:
     facts = {key: value for key, value in row.items() if key != "aliases"}
     facts["tier"] = _tier_in(row["id"])
-    facts["thinking_types"] = tuple(row["thinking_types"])
     facts["prices"] = row["prices"] and Prices(**row["prices"])
     facts["price_step"] = row["price_step"] and PriceStep(**row["price_step"])
     return Model(**facts)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from compactlint.analysis.calls import result_of
 from compactlint.analysis.guards import ALWAYS, Guard, landmark
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import REPLY_KINDS
 from compactlint.analysis.snapshots import snapshot
+from compactlint.analysis.unseen import result_of
 from compactlint.analysis.values import ABSENT, Arguments, Unknown, Value
 from compactlint.api.betas import Betas
 from compactlint.api.features import Feature

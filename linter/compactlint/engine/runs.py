@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from compactlint.analysis import classes, limits, outline
-from compactlint.analysis.calls import call_back, leads_to_feature
+from compactlint.analysis.following import leads_to_feature
 from compactlint.analysis.guards import ALWAYS, fresh
 from compactlint.analysis.interpreter import Interpreter
 from compactlint.analysis.invocation import unknown_arguments
 from compactlint.analysis.modules import scope_of
 from compactlint.analysis.program import Program
 from compactlint.analysis.scopes import ClassValue, Closure, Instance
+from compactlint.analysis.unseen import call_back
 from compactlint.analysis.usages import Site
 from compactlint.analysis.values import Arguments, Record, Unknown, Value
 from compactlint.api.features import EDITS

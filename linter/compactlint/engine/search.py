@@ -27,7 +27,7 @@ class _Lead:
 class Search:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.is_exhausted = False  # a config's users were left unvisited
+        self._is_exhausted = False  # a config's users were left unvisited
         self._runs: dict[object, Run] = {}
         self._steps = 0
         self._budget = limits.SEED_STEPS
@@ -41,6 +41,10 @@ class Search:
 
     def exchanges(self) -> list[Exchange]:
         return outermost(self.runs)
+
+    def limits_reached(self) -> list[str]:
+        reasons = sorted({one.cut_short for one in self.runs if one.cut_short})
+        return [*reasons, "too much code uses its config to follow it all"] if self._is_exhausted else reasons
 
     def explore(self, module: ir.Module) -> None:
         if module.source.language.is_data:
@@ -56,7 +60,7 @@ class Search:
         """Whatever the file itself holds is always run. Its users share a budget, of which callers get a part."""
         spent = self._steps + limits.ENTRY_STEPS * len(self.program.opened)
         is_enough = spent < min(limits.CALLER_STEPS if lead.level else limits.SEED_STEPS, self._budget)
-        self.is_exhausted |= not is_enough and not lead.level and self._budget == limits.SEED_STEPS
+        self._is_exhausted |= not is_enough and not lead.level and self._budget == limits.SEED_STEPS
         return is_enough
 
     def _start_from_code(self, module: ir.Module) -> None:

@@ -52,11 +52,19 @@ class Rule:
 
 
 def rule(
-    name: str, severity: Severity, *, subject: str = "request", acceptance: bool = False, combines: bool = False, replaces: tuple[str, ...] = ()
+    name: str,
+    severity: Severity,
+    *,
+    subject: str = "request",
+    acceptance: bool = False,
+    combines: bool = False,
+    replaces: tuple[str, ...] = (),
 ) -> Callable[[Check], Rule]:
     """Declare a rule. The function is named `check`, and its docstring is the rule's page."""
 
     def declare(check: Check) -> Rule:
-        return Rule(name, severity, check, inspect.cleandoc(check.__doc__ or ""), subject, acceptance, combines, replaces)
+        return Rule(
+            name, severity, check, inspect.cleandoc(check.__doc__ or ""), subject, acceptance, combines, replaces
+        )
 
     return declare

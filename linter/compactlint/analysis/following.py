@@ -1,0 +1,102 @@
+"""Decides which of the project's own functions are worth running, and how much work each may take."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from compactlint.analysis import classes, limits
+from compactlint.analysis.machine import Machine
+from compactlint.analysis.marks import REPLY_KINDS, Kind, Mark
+from compactlint.analysis.modules import follow_or_postpone
+from compactlint.analysis.scopes import Closure
+from compactlint.analysis.trace import Action
+from compactlint.analysis.values import (
+    Arguments,
+    Unknown,
+    Value,
+    containers,
+    listing,
+    marks_in,
+    now,
+)
+from compactlint.syntax import ir
+
+_REQUEST_WORDS = re.compile(
+    r"beta|header|edit|context_?management|clear_?at|trigger|keep|instructions|retry|attempt|\*\*|\.\.\.\w"
+    r"|(create|stream|post|fetch|send|invoke|call)\w*\(",
+    re.IGNORECASE,
+)
+
+
+def follow_call(
+    machine: Machine,
+    node: ir.Function | ir.Class,
+    run: Callable[[], Value],
+    arguments: Arguments,
+    *,
+    has_reply: bool = False,
+) -> Value:
+    """Code that leads to a feature always runs. Other code runs while it is cheap or needed, and within a budget."""
+    size = classes.span_length(node.span)
+    cost = size if isinstance(node, ir.Function) else min(size, limits.EAGER_TEXT // 2)
+    is_local = any(function.span.covers(node.span) for function in machine.stack)
+    if is_local or node.name in machine.focus or (cost == size and machine.program.is_hot(node.span)):
+        return run()
+    if machine.followed <= limits.FOLLOWED_TEXT and (has_reply or _is_worth_following(machine, node, arguments)):
+        machine.followed += cost if node not in machine.entered else cost // 4
+        since, result = now(), _within_budget(machine, node, run, arguments, limits.HANDLER_STEPS)
+        return machine.observer.lost_in(node.name, arguments, since, result) or result
+    steps = limits.WANTED_STEPS if arguments.span in machine.program.wanted else limits.HELPER_STEPS
+    before, budgeted = machine.when, partial(_within_budget, machine, node, run, arguments, steps)
+    result = follow_or_postpone(machine, arguments.span, cost, budgeted, arguments.span, marks_in(*arguments.values))
+    if machine.when:
+        machine.when = before  # what an incidental helper raises is not worth carrying along
+    if type(result) is Unknown and result.follow is budgeted:
+        return _pass_over(machine, node, result, arguments)
+    return result
+
+
+def _within_budget(
+    machine: Machine, node: ir.Function | ir.Class, run: Callable[[], Value], arguments: Arguments, steps: int
+) -> Value:
+    too_costly = machine.program.too_costly
+    if (node, steps) not in too_costly and (result := machine.attempt(run, steps)) is not None:
+        return result
+    too_costly.add((node, steps))
+    marks = marks_in(*arguments.values) | {Mark(Kind.POSTPONED, arguments.span)}
+    return _pass_over(machine, node, Unknown(arguments.span, marks), arguments)
+
+
+def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, arguments: Arguments) -> Value:
+    """Treat the project's own code as unseen."""
+    result.name = f"?.{node.name}()"
+    machine.has_skipped_handler |= any(mark.kind in (Kind.SUMMARY, Kind.PASS_COUNT) for mark in result.marks)
+    result.sources = [(held, False) for value in arguments.values for held in containers(value)]
+    machine.log(Action.ESCAPE, result, listing(arguments.span, *arguments.values), arguments.span, result.name)
+    return machine.observer.hand_over(result, arguments) or result
+
+
+def _is_worth_following(machine: Machine, node: ir.Function | ir.Class, arguments: Arguments) -> bool:
+    """Anything may lose a reply's block, but a long function that names no part of a request only passes one by."""
+    has_reply = any(mark.kind in REPLY_KINDS for mark in marks_in(*arguments.values))
+    if not is_handed_something(machine, arguments):
+        return has_reply and node in machine.entered
+    is_short = classes.span_length(node.span) < limits.SHORT_FUNCTION
+    return has_reply or is_short or isinstance(node, ir.Class) or _REQUEST_WORDS.search(node.span.text) is not None
+
+
+def is_handed_something(machine: Machine, arguments: Arguments) -> bool:
+    """Whether a call is given a config, a reply, or a callback from code that has one."""
+    callbacks = [value for value in arguments.positional if type(value) is Closure]
+    is_running = any(function.span.covers(one.function.span) for one in callbacks for function in machine.stack)
+    return (
+        is_running
+        or any(leads_to_feature(machine, one) for one in callbacks)
+        or machine.observer.matters(*arguments.values)
+    )
+
+
+def leads_to_feature(machine: Machine, closure: Closure) -> bool:
+    span = closure.function.span
+    text = span.text
+    return machine.program.is_hot(span) or any(name in text for name in machine.focus)
