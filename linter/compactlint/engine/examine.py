@@ -3,6 +3,7 @@
 from functools import partial
 
 from compactlint.analysis.program import Program
+from compactlint.analysis.usages import sites_naming
 from compactlint.api.features import Feature
 from compactlint.api.markers import mentions_feature
 from compactlint.api.models import Catalogue
@@ -59,4 +60,5 @@ def _compacts_nearby(program: Program, request: Request, requests: list[Request]
     if any(other.uses(Feature.COMPACT) for other in requests):
         return True
     holders = [] if source.language.is_data else program.holding(Feature.COMPACT.type, source)
-    return any(program.are_connected(path, source.path) for path in holders)
+    modules = (program.files.module(path) for path in holders if program.are_connected(path, source.path))
+    return any(next(sites_naming(module, Feature.COMPACT.type), None) for module in modules if module)

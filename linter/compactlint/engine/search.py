@@ -32,6 +32,7 @@ class Search:
         self._steps = 0
         self._budget = limits.SEED_STEPS
         self._pending: deque[_Lead] = deque()
+        self._requests: deque[tuple[Run, _Lead]] = deque()  # runs whose callers are still to be found
         self._focus: dict[object, frozenset[str]] = {}
         self._climbed: set[tuple[object, str]] = set()
 
@@ -51,9 +52,11 @@ class Search:
             self._start_from_data(module)
         else:
             self._start_from_code(module)
-        while self._pending:
-            lead = self._pending.popleft()
-            if lead.hops == 0 or self._can_afford(lead):
+        # Every call that sends the config is found before any work goes into their callers.
+        while self._pending or self._requests:
+            if not self._pending:
+                self._go_on_from(*self._requests.popleft())
+            elif (lead := self._pending.popleft()).hops == 0 or self._can_afford(lead):
                 self._run(lead)
 
     def _can_afford(self, lead: _Lead) -> bool:
@@ -101,10 +104,12 @@ class Search:
         owners = dict(owner for other in same for owner in other.owners)
         result = self._runs[key] = run(self.program, entry, focus, owners)
         self._steps += result.steps
-        if (
-            level := lead.level + any(exchange.request.is_sent for exchange in result.exchanges)
-        ) <= limits.CALLER_LEVELS:
-            self._go_on_from(result, _Lead(EntryPoint(entry.site), focus, tuple(owners.items()), level, lead.hops))
+        level = lead.level + any(exchange.request.is_sent for exchange in result.exchanges)
+        onward = _Lead(EntryPoint(entry.site), focus, tuple(owners.items()), level, lead.hops)
+        if level == 0:
+            self._go_on_from(result, onward)
+        elif level <= limits.CALLER_LEVELS:
+            self._requests.append((result, onward))
 
     def _go_on_from(self, result: Run, lead: _Lead) -> None:
         site = result.entry.site

@@ -9,8 +9,8 @@ from compactlint.analysis.marks import Kind
 from compactlint.analysis.operations import is_null
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Items, Unknown, Value, options, reachable
-from compactlint.flow.blocks import BLOCK_TYPE, blocks_in
+from compactlint.analysis.values import Items, Unknown, Value, narrow, options, reachable
+from compactlint.flow.blocks import BLOCK_TYPE, blocks_in, content_of
 from compactlint.flow.history import History
 from compactlint.flow.stores import is_store
 from compactlint.syntax.source import Span
@@ -58,7 +58,7 @@ def _empty_results(history: History, event: Event) -> Iterator[Value]:
         return
     for when, new in options(event.value, event.when & exchange.request.when & ~exchange.compacted):
         parts = [item.value for item in elements(new, when)] if type(new) is Items else [new]
-        is_result = any(exchange.marks_on(part, Kind.SUMMARY) for part in parts)
+        is_result = any(exchange.marks_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
         if is_result and not history.is_held_by(new) and (when & event.when).ordinarily():
             yield new
 
