@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -19,6 +20,24 @@ def test_searches_keep_to_the_word_the_folder_and_the_language():
     assert files.containing("ask", "/p/a", python=True) == ["/p/a/n.ipynb", "/p/a/x.py"]
     assert files.containing("ask", "/p", python=False) == ["/p/a/z.ts"]
     assert files.named("x.py") == ["/p/a/x.py", "/p/ab/x.py"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_import"),
+    [
+        ("x.py", "from app.agent import ask", True),
+        ("x.py", "from app import (\r\n    agent as core,  # why\r\n    tools,\r\n)", True),
+        ("x.py", "from app import tools, \\\n    agent", True),
+        ("x.py", 'core = import_module(\n    "app.agent"\n)', True),
+        ("x.ts", "import {\n  ask,\n} from './agent';", True),
+        ("x.js", "const core = require('./agent');", True),
+        ("x.py", "import app\nagent = app.start()", False),
+        ("x.ts", "await agent.ask();", False),
+    ],
+)
+def test_a_search_can_keep_to_imports(name, text, is_import):
+    files = update(Workspace("/p"), {name: text})
+    assert bool(files.containing("agent", "/p", python=name.endswith(".py"), in_import=True)) is is_import
 
 
 def test_a_module_is_parsed_again_only_after_an_edit():

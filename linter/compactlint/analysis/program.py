@@ -11,6 +11,9 @@ from compactlint.syntax import ir
 from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import changes, occurrences
 
+_IMPORT_WORDS = ("import", "import_module", "require")
+_IMPORT_REACH = 300  # characters between such a word and the module's name
+
 
 class Program:
     def __init__(self, files: Files, libraries: frozenset[str], mentions: Callable[[bytes], bool]) -> None:
@@ -75,6 +78,11 @@ class Program:
         folder = self.imports.search_folder(near)
         return self.files.containing(word, folder, python=near.language.is_python)
 
+    def naming(self, path: str, near: Source) -> set[str]:
+        """The files with an import that seems to name a file. No others need parsing to find who imports it."""
+        folder = self.imports.search_folder(near)
+        return set(self.files.containing(_stem(path), folder, python=near.language.is_python, in_import=True))
+
     def imported_by(self, path: str) -> set[str]:
         """The project's files that a file imports at its top level."""
         if path not in self._imported:
@@ -106,10 +114,22 @@ class Program:
         if hops == 1:
             return False
         module = self.files.module(imported)
-        # Only a file that names a module can import it, so most need no parsing.
-        names_it = {path for word in stems(imported) for path in self.holding(word, module.source)} if module else set()
+        names_it = self.naming(imported, module.source) if module else set()
         between = sorted(path for path in direct if path in names_it or (hops > 2 and is_barrel(path)))
         return any(self.reaches(path, imported, hops - 1) for path in between[: limits.CANDIDATE_FILES])
+
+    def may_import(self, importer: ir.Module, imported: str) -> bool:
+        """Whether an import at any depth names a file, and is not known to mean another of that name."""
+        source, stem = importer.source, _stem(imported)
+        for word in _IMPORT_WORDS:
+            for place in occurrences(word, outline.whole(importer)):
+                nearby = Span(source, max(0, place.start - _IMPORT_REACH), place.end + _IMPORT_REACH)
+                for node in ir.path_to(importer.body, place)[-3:] if occurrences(stem, nearby) else ():
+                    if isinstance(node, ir.Import | ir.Call) and occurrences(stem, node.span):
+                        targets = self.targets(node)
+                        if imported in targets or not targets:
+                            return True
+        return False
 
     def are_connected(self, first: str, second: str) -> bool:
         return self.reaches(first, second) or self.reaches(second, first)
@@ -149,10 +169,9 @@ def package_folder(path: str) -> str:
     return path.removesuffix("/__init__.py")
 
 
-def stems(path: str) -> list[str]:
-    """The words by which an import may name a file."""
+def _stem(path: str) -> str:
+    """The word by which an import names a file."""
     steps = path.split("/")
-    stem = steps[-1].partition(".")[0]
     if not is_barrel(path):
-        return [stem]
-    return [next(step for step in reversed(steps[:-1]) if step not in ("src", "lib"))]
+        return steps[-1].partition(".")[0]
+    return next(step for step in reversed(steps[:-1]) if step not in ("src", "lib"))

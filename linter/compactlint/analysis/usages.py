@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from compactlint.analysis import limits, outline
-from compactlint.analysis.program import Program, stems
+from compactlint.analysis.program import Program
 from compactlint.syntax import ir
-from compactlint.syntax.source import Span
+from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import occurrences
 
 
@@ -98,15 +98,18 @@ def users_of_global(program: Program, module: ir.Module, name: str, depth: int =
 
 def _importers(program: Program, module: ir.Module, name: str | None) -> Iterator[ir.Module]:
     source = module.source
-    naming = {path for stem in stems(source.path) for path in program.holding(stem, source)}
+    naming = program.naming(source.path, source)
     paths = sorted(naming) if name is None else program.holding(name, source)
     if len(paths) > limits.CANDIDATE_FILES:
         paths = [path for path in paths if path in naming][: limits.CANDIDATE_FILES]
     for path in paths:
         if path != source.path and (other := program.module(path)):
             defines_own = name and any(outline.definition(other.body[i]) for i in program.changers(other).get(name, ()))
-            # An import inside a function is not seen from the top level, but it still names the module.
-            if not defines_own and (path in naming or program.reaches(path, source.path, hops=4)):
+            if defines_own:
+                continue
+            if program.reaches(path, source.path, hops=4) or (
+                path in naming and program.may_import(other, source.path)
+            ):
                 yield other
 
 
@@ -114,7 +117,7 @@ def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: 
     """The sites that use an attribute or a method of a class."""
     yield from sites_naming(module, name, as_member=True)
     source = module.source
-    naming = {path for word in (owner.name, *stems(source.path)) for path in program.holding(word, source)}
+    naming = {*program.holding(owner.name, source), *program.naming(source.path, source)}
     paths = [path for path in program.holding(name, source) if path != source.path]
     is_rare = len(paths) <= limits.CANDIDATE_FILES // 2
     imported = program.imported_by(source.path)
@@ -122,13 +125,16 @@ def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: 
         if (other := program.module(path)) and (sites := list(sites_naming(other, name, as_member=True))):
             is_connected = program.are_connected(path, source.path)
             # An interface hides its implementation from its users, but both import it.
-            if is_connected or (is_rare and (imported & program.imported_by(path) or _wired(program, path, naming))):
+            if is_connected or (
+                is_rare and (imported & program.imported_by(path) or _wired(program, other.source, naming))
+            ):
                 yield from sites
 
 
-def _wired(program: Program, user: str, importers: set[str]) -> bool:
+def _wired(program: Program, user: Source, importers: set[str]) -> bool:
     """Whether a file that imports a class also imports its user, and so may hand one to the other."""
-    return any(user in program.imported_by(path) for path in sorted(importers)[: limits.CANDIDATE_FILES // 2])
+    both = sorted(importers & program.naming(user.path, user))
+    return any(user.path in program.imported_by(path) for path in both[: limits.CANDIDATE_FILES // 2])
 
 
 def sites_naming(module: ir.Module, name: str, *, as_member: bool = False) -> Iterator[Site]:

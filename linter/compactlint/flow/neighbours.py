@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.program import stems
 from compactlint.flow.blocks import CONTENT_KEYS
 from compactlint.syntax import ir
 from compactlint.syntax.source import Source, Span
@@ -26,7 +25,7 @@ class Neighbours:
         running = {request.path, *(function.span.source.path for function in self._machine.entered)}
         holders = program.holding(word, request)
         imported = {path for own in running for path in program.imported_by(own)}
-        naming = {path for own in running for stem in stems(own) for path in program.holding(stem, request)}
+        naming = {path for own in running for path in program.naming(own, request)}
         likely = sorted(holders, key=lambda path: (path not in running, path not in imported, path not in naming))
         for path in likely[: limits.CANDIDATE_FILES]:
             is_near = path in running or path in imported or program.are_connected(path, request.path)

@@ -23,7 +23,7 @@ class Files(Protocol):
     def log_lines(self, path: str) -> Iterator[Source]:
         """The lines of a JSON Lines file that mention a feature, streamed."""
 
-    def containing(self, word: str, folder: str, *, python: bool) -> list[str]:
+    def containing(self, word: str, folder: str, *, python: bool, in_import: bool = False) -> list[str]:
         """The linted Python files and notebooks, or else scripts, below a folder that hold a whole word; sorted."""
 
     def named(self, name: str) -> list[str]:

@@ -14,10 +14,17 @@ from compactlint.project.traits import BINARY, MINIFIED, traits_of
 from compactlint.syntax.source import UnreadableError, language_of
 
 Entries: TypeAlias = dict[str, tuple[Stamp, int]]  # each file's stamp and traits
-Search: TypeAlias = tuple[str, str, bool]  # a word, a folder, and whether to look in Python or in scripts
+# A word, a folder, whether to look in Python or in scripts, and whether only an import counts.
+Search: TypeAlias = tuple[str, str, bool, bool]
 Searches: TypeAlias = dict[Search, tuple[str, ...]]
 
 _WORD_BYTE = re.compile(rb"\w")
+# A line of an import, which may be no more than a list of names, or a quoted path.
+_IMPORT_LINE = re.compile(
+    rb"""\b(?:import|import_module|require)\b|\bfrom\s*["']|^\s*["'`][^\s"'`]+["'`],?\s*$"""
+    rb"|^\s*\w+(?: as \w+)?(?:,\s*\w+(?: as \w+)?)*,?\s*(?:[)\\#]|$)"
+)
+_LINE_REACH = 500  # bytes looked at on each side of a word
 
 
 def rescan(
@@ -67,18 +74,18 @@ class Index:
 
     def containing(self, search: Search) -> tuple[str, ...]:
         if search not in self.searches:
-            word, folder, python = search
-            self.searches[search] = tuple(self._search(word, _below(self._code[python], folder)))
+            word, folder, python, in_import = search
+            self.searches[search] = tuple(self._search(word, _below(self._code[python], folder), in_import))
         return self.searches[search]
 
-    def _search(self, word: str, paths: Collection[str]) -> Iterable[str]:
+    def _search(self, word: str, paths: Collection[str], in_import: bool) -> Iterable[str]:
         needle, read = word.encode(errors="replace"), self._contents.read
         for path in paths:
             try:
                 data = read(path)
             except UnreadableError:
                 continue
-            if needle in data and _holds_word(data, needle):
+            if needle in data and any(not in_import or _may_import(data, at) for at in _places(data, needle)):
                 yield path
 
     @cached_property
@@ -105,12 +112,16 @@ def _below(paths: list[str], folder: str) -> list[str]:
     return paths[bisect_left(paths, prefix) : bisect_left(paths, prefix[:-1] + "0")]
 
 
-def _holds_word(data: bytes, word: bytes) -> bool:
+def _places(data: bytes, word: bytes) -> Iterable[int]:
     start = data.find(word)
     while start >= 0:
         # In a notebook, a word at the start of a line can follow the `n` of an escaped line end.
         starts_word = start == 0 or not _WORD_BYTE.match(data, start - 1) or data.endswith((b"\\n", b"\\t"), 0, start)
         if starts_word and not _WORD_BYTE.match(data, start + len(word)):
-            return True
+            yield start
         start = data.find(word, start + 1)
-    return False
+
+
+def _may_import(data: bytes, at: int) -> bool:
+    before, after = data[max(0, at - _LINE_REACH) : at], data[at : at + _LINE_REACH]
+    return bool(_IMPORT_LINE.search(before.rpartition(b"\n")[2] + after.partition(b"\n")[0]))

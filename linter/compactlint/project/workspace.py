@@ -109,8 +109,8 @@ class RecordingFiles:
     def is_folder(self, path: str) -> bool:
         return bool(self._ask("is_folder", path))
 
-    def containing(self, word: str, folder: str, *, python: bool) -> list[str]:
-        return list(self._ask("containing", (word, folder, python)))
+    def containing(self, word: str, folder: str, *, python: bool, in_import: bool = False) -> list[str]:
+        return list(self._ask("containing", (word, folder, python, in_import)))
 
     def named(self, name: str) -> list[str]:
         return list(self._ask("named", name))
