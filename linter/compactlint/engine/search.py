@@ -102,9 +102,12 @@ class Search:
         same = [lead, *(other for other in self._pending if other.entry.key == key)]
         focus = self._focus[key] = self._focus.get(key, frozenset()).union(*(other.focus for other in same))
         owners = dict(owner for other in same for owner in other.owners)
-        result = self._runs[key] = run(self.program, entry, focus, owners)
+        result = run(self.program, entry, focus, owners)
+        # A wider focus can spend the run's steps before it reaches a request that an earlier run met.
+        if key not in self._runs or _sends(result) or not _sends(self._runs[key]):
+            self._runs[key] = result
         self._steps += result.steps
-        level = lead.level + any(exchange.request.is_sent for exchange in result.exchanges)
+        level = lead.level + _sends(result)
         onward = _Lead(EntryPoint(entry.site), focus, tuple(owners.items()), level, lead.hops)
         if level == 0:
             self._go_on_from(result, onward)
@@ -159,6 +162,10 @@ class Search:
                     self._pending.append(replace(lead, entry=EntryPoint(site, subclass=user)))
             elif method.name == "__init__" and user.owner is not owner:
                 self._follow(user, replace(lead, entry=EntryPoint(user)))
+
+
+def _sends(result: Run) -> bool:
+    return any(exchange.request.is_sent for exchange in result.exchanges)
 
 
 def _mentioned(module: ir.Module) -> list[Span]:

@@ -1,0 +1,40 @@
+from dataclasses import replace
+
+from compactlint.engine import search
+from compactlint.engine.examine import examine
+from compactlint.project.settings import Settings
+from compactlint.project.workspace import RecordingFiles, Workspace
+
+AGENT = b"""
+import anthropic
+
+def clearing():
+    return {"type": "clear_tool_uses_20250919"}
+
+def edits():
+    return [clearing()]
+
+def ask(history):
+    return anthropic.Anthropic().beta.messages.create(
+        model="claude-opus-4-6",
+        messages=history,
+        context_management={"edits": [*edits(), {"type": "compact_20260112"}]},
+    )
+"""
+
+
+def test_a_rerun_that_runs_out_of_steps_loses_no_request(monkeypatch):
+    real_run, entries = search.run, []
+
+    def run_once(program, entry, focus, owners):
+        result = real_run(program, entry, focus, owners)
+        entries.append(entry.key)
+        return result if entries.count(entry.key) == 1 else replace(result, exchanges=[])
+
+    monkeypatch.setattr(search, "run", run_once)
+    workspace = Workspace("/p")
+    workspace.update({"/p/agent.py": None}, {"/p/agent.py": AGENT})
+    findings = examine("/p/agent.py", RecordingFiles(workspace), Settings()).findings
+
+    assert len(set(entries)) < len(entries)
+    assert "beta-header-mismatch" in {finding.rule for finding in findings}
