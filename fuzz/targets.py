@@ -15,8 +15,8 @@ from click.testing import CliRunner
 
 from compactlint.cli.group import compactlint
 from compactlint.engine import workers
-from compactlint.syntax import ir
 from compactlint.syntax.decode import decode
+from compactlint.syntax.navigation import children
 from compactlint.syntax.parse import comments, is_templated, parse
 from compactlint.syntax.source import UnreadableError, language_of
 from fuzz.projects import Project
@@ -74,7 +74,7 @@ def lowers_whole(name: str, data: bytes) -> bool:
     while pending:
         node = pending.pop()
         spans.append(node.span)
-        pending += ir.children(node)
+        pending += children(node)
     for span in (*spans, *(damage.span for damage in module.damage)):
         assert 0 <= span.start <= span.end <= len(source.text), "a span lies outside the text"
     return not module.damage

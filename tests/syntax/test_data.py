@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 from compactlint.syntax.parse import is_templated
 from syntax.trees import lower, plain, read, texts, walk
 
@@ -48,7 +49,7 @@ def test_json_and_yaml_round_trip(value, is_compact, newline):
         module = lower(name, text.replace("\n", newline))
         assert [plain(document) for document in module.body] == [value]
         for node in walk(module):
-            assert node in ir.path_to(module.body, node.span)
+            assert node in path_to(module.body, node.span)
             if name == "a.json" and isinstance(node, ir.Constant):
                 assert json.loads(node.span.text) == node.value
 
@@ -109,7 +110,7 @@ def test_a_toml_table_spans_its_own_entries():
 def test_every_toml_node_can_be_found():
     module = lower("a.toml", TOML)
     for node in walk(module):
-        path = ir.path_to(module.body, node.span)
+        path = path_to(module.body, node.span)
         assert path[0] is module.body[0]
         assert node in path
 

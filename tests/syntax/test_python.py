@@ -5,6 +5,7 @@ import pytest
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 from compactlint.syntax.python import module as python_module
 from compactlint.syntax.python.chunk import parse_chunk
 from compactlint.syntax.python.outline import logical_lines
@@ -128,7 +129,7 @@ def test_only_what_is_needed_is_parsed(monkeypatch):
     module = lower("a.py", code)
     assert not parsed
     start = code.index("three")
-    assert show(ir.path_to(module.body, Span(module.source, start, start + 5))[-1]) == "three"
+    assert show(path_to(module.body, Span(module.source, start, start + 5))[-1]) == "three"
     assert [word for word in ("one", "two", "three", "field") if word in "".join(parsed)] == ["three", "field"]
 
 

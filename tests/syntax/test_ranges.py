@@ -2,6 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 from compactlint.syntax.ranges import Ranges
 from syntax.trees import lower, walk
 
@@ -17,4 +18,4 @@ def test_the_index_agrees_with_trying_each_range(ranges, place):
 
 def test_a_sub_table_is_found_far_from_its_table_among_many():
     module = lower("a.toml", "".join(f"[t{n}{part}]\nx = 1\n" for part in ("", ".inner") for n in range(50)))
-    assert all(node in ir.path_to(module.body, node.span) for node in walk(module) if isinstance(node, ir.Constant))
+    assert all(node in path_to(module.body, node.span) for node in walk(module) if isinstance(node, ir.Constant))

@@ -4,6 +4,7 @@ from dataclasses import fields
 
 from compactlint.syntax import ir
 from compactlint.syntax.decode import decode
+from compactlint.syntax.navigation import children
 from compactlint.syntax.parse import parse
 
 _PLAIN_VALUES = (None, (), False, "", "plain", ir.Binding.FUNCTION)
@@ -22,7 +23,7 @@ def walk(module):
     pending, nodes = list(reversed(module.body)), []
     while pending:
         nodes.append(pending.pop())
-        pending += reversed(list(ir.children(nodes[-1])))
+        pending += reversed(list(children(nodes[-1])))
     return nodes
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import children
 from compactlint.syntax.source import Span
 from compactlint.syntax.words import MUTATORS
 
@@ -20,7 +21,7 @@ def statements(body: ir.Body) -> Iterator[ir.Node]:
     for node in body:
         yield node
         if isinstance(node, _NESTING):
-            yield from statements(tuple(ir.children(node)))
+            yield from statements(tuple(children(node)))
         elif isinstance(node, ir.Assign) and isinstance(node.value, ir.Assign):
             yield from statements((node.value,))
 

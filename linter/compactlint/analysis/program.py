@@ -8,6 +8,7 @@ from compactlint.analysis import limits, outline
 from compactlint.analysis.imports import Imports
 from compactlint.project.files import Files
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import changes, occurrences
 
@@ -124,7 +125,7 @@ class Program:
         for word in _IMPORT_WORDS:
             for place in occurrences(word, outline.whole(importer)):
                 nearby = Span(source, max(0, place.start - _IMPORT_REACH), place.end + _IMPORT_REACH)
-                for node in ir.path_to(importer.body, place)[-3:] if occurrences(stem, nearby) else ():
+                for node in path_to(importer.body, place)[-3:] if occurrences(stem, nearby) else ():
                     if isinstance(node, ir.Import | ir.Call) and occurrences(stem, node.span):
                         targets = self.targets(node)
                         if imported in targets or not targets:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from compactlint.analysis import limits, outline
 from compactlint.analysis.program import Program
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import occurrences
 
@@ -60,7 +61,7 @@ def _defines(node: ir.Node, place: Span) -> bool:
 
 def is_read(module: ir.Module, place: Span) -> bool:
     """Whether the text at a place is a value that code passes on, and not a comment, a key or a thing compared."""
-    path = ir.path_to(module.body, place)
+    path = path_to(module.body, place)
     if path and isinstance(path[-1], ir.Import):
         return True
     if not path or not isinstance(leaf := path[-1], ir.Name | ir.Attribute | ir.Constant):

@@ -2,13 +2,14 @@
 
 from compactlint.analysis import outline
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Span
 
 
 def anchor_of(module: ir.Module, span: Span) -> str:
     """The definitions, variables, calls and keys around a span, outermost first."""
     steps: list[str] = []
-    for node in ir.path_to(module.body, span):
+    for node in path_to(module.body, span):
         if isinstance(node, ir.Assign):
             step = outline.last_name(node.target)
         elif isinstance(node, ir.Pair) and isinstance(node.key, ir.Constant):

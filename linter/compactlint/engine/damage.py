@@ -10,6 +10,7 @@ from compactlint.api.markers import mentions
 from compactlint.project.workspace import RecordingFiles
 from compactlint.syntax import ir
 from compactlint.syntax.ir import Damage, Module
+from compactlint.syntax.navigation import children, path_to
 from compactlint.syntax.parse import parse
 from compactlint.syntax.source import Language, Source, Span, UnreadableError, language_of
 
@@ -33,7 +34,7 @@ def _load_around(offsets: list[int], module: Module) -> None:
     while pending:
         node = pending.pop()
         if bisect_left(offsets, node.span.start) < bisect_left(offsets, node.span.end):
-            pending += ir.children(node)
+            pending += children(node)
 
 
 def _damage_over(mention: Span, module: Module) -> Damage | None:
@@ -49,7 +50,7 @@ def _damage_over(mention: Span, module: Module) -> Damage | None:
 
 
 def _statement_at(span: Span, module: Module) -> ir.Node | None:
-    inward = ir.path_to(module.body, span)
+    inward = path_to(module.body, span)
     outward = list(takewhile(lambda node: not isinstance(node, _HOLDS_STATEMENTS), reversed(inward)))
     return outward[-1] if outward else None
 

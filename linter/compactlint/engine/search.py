@@ -12,6 +12,7 @@ from compactlint.engine.outermost import outermost
 from compactlint.engine.runs import EntryPoint, Run, run
 from compactlint.flow.exchange import Exchange
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Language, Span
 
 
@@ -176,7 +177,7 @@ def _mentioned(module: ir.Module) -> list[Span]:
     for start, _ in mentions(data):
         offset, counted = offset + len(data[counted:start].decode(errors="replace")), start
         place = Span(source, offset, offset + 1)
-        leaf = ir.path_to(module.body, place)[-1:]
+        leaf = path_to(module.body, place)[-1:]
         is_prose = any(isinstance(node, ir.Constant) and " " in str(node.value).replace(", ", ",") for node in leaf)
         if not is_prose and is_read(module, place):
             places.append(place)

@@ -10,6 +10,7 @@ from compactlint.fixes.place import members
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.fixes.style import Style
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import children
 from compactlint.syntax.source import Span
 
 # Writes a new item, given the indentation of its line and whether it has that line to itself.
@@ -49,7 +50,7 @@ class Brackets:
         parts = [
             part.span
             for member in members(container)
-            for part in (ir.children(member) if isinstance(member, ir.Pair | ir.Spread) else [member])
+            for part in (children(member) if isinstance(member, ir.Pair | ir.Spread) else [member])
             if container.span.covers(part.span)  # a YAML alias lies elsewhere
         ]
         last = Span(container.span.source, container.span.end, container.span.end)

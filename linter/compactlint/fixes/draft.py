@@ -8,8 +8,8 @@ from compactlint.findings.finding import TextEdit
 from compactlint.fixes.change import Change
 from compactlint.fixes.notebook import splice_notebook
 from compactlint.fixes.splices import Splice, UncertainError, spliced
-from compactlint.syntax import ir
 from compactlint.syntax.decode import decode
+from compactlint.syntax.navigation import children
 from compactlint.syntax.parse import parse
 from compactlint.syntax.source import Source, UnreadableError
 
@@ -46,5 +46,5 @@ class Draft:
         while pending:
             if (node := pending.pop()) not in seen:
                 seen.add(node)
-                pending += ir.children(node)
+                pending += children(node)
         return len(module.damage)

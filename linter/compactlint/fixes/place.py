@@ -7,6 +7,7 @@ from types import UnionType
 
 from compactlint.fixes.splices import UncertainError
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import children, path_to
 from compactlint.syntax.source import Span
 
 
@@ -45,19 +46,19 @@ class Place:
     def neighbours(self) -> Iterator[ir.Node]:
         """The nodes around, nearest first. No function or class is loaded for it."""
         seen: set[ir.Node] = set()
-        for roots in (*(ir.children(node) for node in reversed(self.path)), self.module.body):
+        for roots in (*(children(node) for node in reversed(self.path)), self.module.body):
             queue = deque(roots)
             while queue:
                 node = queue.popleft()
                 if node not in seen and not isinstance(node, ir.Function | ir.Class):
                     seen.add(node)
                     yield node
-                    queue.extend(ir.children(node))
+                    queue.extend(children(node))
 
 
 def place_of(module: ir.Module, span: Span) -> Place:
     """The innermost node around a span."""
-    return Place(module, tuple(ir.path_to(module.body, span)))
+    return Place(module, tuple(path_to(module.body, span)))
 
 
 def locate(module: ir.Module, span: Span, kind: type[ir.Node] | UnionType = ir.Node) -> Place:
@@ -72,7 +73,7 @@ def locate(module: ir.Module, span: Span, kind: type[ir.Node] | UnionType = ir.N
 
 def walk(node: ir.Node) -> Iterator[ir.Node]:
     yield node
-    for child in ir.children(node):
+    for child in children(node):
         yield from walk(child)
 
 

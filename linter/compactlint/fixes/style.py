@@ -9,6 +9,7 @@ from typing import TypeVar
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.place import Place, is_string
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import children
 from compactlint.syntax.source import Language
 
 _T = TypeVar("_T")
@@ -46,7 +47,7 @@ class Style:
 
     def _bracketed(self, brackets: str, *, multiline: bool) -> Iterator[ir.Node]:
         for node in self._nodes:
-            if isinstance(node, ir.Mapping | ir.Sequence) and next(ir.children(node), None):
+            if isinstance(node, ir.Mapping | ir.Sequence) and next(children(node), None):
                 text, (_, start, end) = self._lines.text, node.span
                 if text[start] + text[end - 1] in brackets.split() and self._lines.is_last(start + 1) == multiline:
                     yield node
@@ -106,7 +107,7 @@ class Style:
         """One level of indentation."""
         lines = self._lines
         for node in self._nodes:
-            for child in islice(ir.children(node), 1) if isinstance(node, ir.Mapping | ir.Sequence) else ():
+            for child in islice(children(node), 1) if isinstance(node, ir.Mapping | ir.Sequence) else ():
                 outer = self._outer_indent(node)
                 inner = lines.indent(child.span.start)
                 if lines.is_first(child.span.start) and inner.startswith(outer) and inner != outer:
@@ -152,5 +153,5 @@ class Style:
 
 
 def _is_flat(node: ir.Node) -> bool:
-    values = [child.value if isinstance(child, ir.Pair) else child for child in ir.children(node)]
+    values = [child.value if isinstance(child, ir.Pair) else child for child in children(node)]
     return bool(values) and not any(isinstance(value, ir.Mapping | ir.Sequence) for value in values)

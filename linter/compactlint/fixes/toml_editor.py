@@ -8,6 +8,7 @@ from compactlint.fixes.intents import Data
 from compactlint.fixes.place import members
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import children
 
 _KEY = re.compile(r"""[\w-]+|"[^"]*"|'[^']*'""")
 _DOTTED = rf"(?:(?:{_KEY.pattern})[ \t]*\.[ \t]*)*"
@@ -24,7 +25,7 @@ def _is_inline(node: ir.Node) -> bool:
 
 def _last_offset(node: ir.Node) -> int:
     """Where the last value of a table ends, those of its sub-tables included."""
-    values = [child.value if isinstance(child, ir.Pair) else child for child in ir.children(node)]
+    values = [child.value if isinstance(child, ir.Pair) else child for child in children(node)]
     return node.span.end if _is_inline(node) or not values else max(map(_last_offset, values))
 
 
@@ -100,5 +101,5 @@ class TomlEditor(Editor):
         elif not _is_inline(node):
             if isinstance(node, ir.Sequence) and len(node.items) > 1:
                 raise UncertainError  # only the first header of an array has a node
-            for child in ir.children(node):
+            for child in children(node):
                 yield from self._repeats(child, depth)

@@ -10,6 +10,7 @@ from compactlint.fixes.prose import known_text, lead_in
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.fixes.strings import can_stand_as_is, is_plain_yaml
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import children
 from compactlint.syntax.source import Span
 
 _ANCHOR = re.compile(r"&([^\s,\[\]{}]+)(?:\s+|!\S*|#[^\r\n]*)*\Z")
@@ -139,7 +140,7 @@ class YamlEditor(Editor):
         return self.style.newline + self._below(indent, data) + self._block(data, self._below(indent, data))
 
     def _after_dash(self, data: Data, indent: str) -> str:
-        is_like_siblings = bool(data) and isinstance(data, dict) and any(map(self._is_block, ir.children(self.node)))
+        is_like_siblings = bool(data) and isinstance(data, dict) and any(map(self._is_block, children(self.node)))
         if is_like_siblings or self._wants_block(data):
             return self._block(data, indent)
         return self.writer.value(data, indent, has_room=False)

@@ -6,6 +6,7 @@ from compactlint.analysis import limits, outline
 from compactlint.analysis.machine import Machine
 from compactlint.flow.blocks import CONTENT_KEYS
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import occurrences
 
@@ -37,7 +38,7 @@ class Neighbours:
         for module in self._holding(text):
             for place in occurrences(text, outline.whole(module)):
                 if module.source.text[place.start - 1] in "'\"`":
-                    path = ir.path_to(module.body, place)
+                    path = path_to(module.body, place)
                     if path and isinstance(path[-1], ir.Constant) and path[-1].value == text:
                         yield path
 

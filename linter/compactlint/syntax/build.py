@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import children
 from compactlint.syntax.source import Span
 
 
@@ -44,5 +45,5 @@ def bound_names(target: ir.Node) -> Iterator[ir.Name]:
         case ir.Default(target=inner) | ir.Pair(value=inner) | ir.Spread(value=inner):
             yield from bound_names(inner)
         case ir.Sequence() | ir.Mapping():
-            for child in ir.children(target):
+            for child in children(target):
                 yield from bound_names(child)

@@ -11,6 +11,7 @@ from compactlint.analysis.program import Program
 from compactlint.analysis.scopes import Instance
 from compactlint.analysis.values import Arguments, Unknown, Value, string_of
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source
 from compactlint.syntax.words import occurrences
 
@@ -48,7 +49,7 @@ def _listeners(module: ir.Module, name: str) -> list[ir.Node]:
     found = []
     for place in occurrences(name, outline.whole(module)):
         if module.source.text[place.start - 2] == "(":
-            match ir.path_to(module.body, place):
+            match path_to(module.body, place):
                 case [*_, ir.Call(arguments=[_, listener]) as call, _] if outline.last_name(call) in _SUBSCRIBES:
                     found.append(listener)
     return found
