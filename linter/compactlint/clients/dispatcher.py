@@ -21,6 +21,7 @@ from compactlint.analysis.values import (
     string_of,
 )
 from compactlint.api.betas import HEADER
+from compactlint.api.turns import ASSISTANT_ROLES
 from compactlint.clients import (
     agno,
     ai_sdk,
@@ -38,7 +39,6 @@ from compactlint.clients.configs import request_from_config
 from compactlint.clients.edits import configures, holds_config
 from compactlint.clients.replies.sdk import sdk_reply
 from compactlint.clients.rounds import needs_another_round
-from compactlint.flow.blocks import ASSISTANT_ROLES
 from compactlint.flow.exchange import Exchange
 from compactlint.syntax.source import Span
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.place import Place, is_string
 from compactlint.syntax import ir
-from compactlint.syntax.navigation import children
+from compactlint.syntax.navigation import children, values_in
 from compactlint.syntax.source import Language
 
 _T = TypeVar("_T")
@@ -153,5 +153,5 @@ class Style:
 
 
 def _is_flat(node: ir.Node) -> bool:
-    values = [child.value if isinstance(child, ir.Pair) else child for child in children(node)]
+    values = values_in(node)
     return bool(values) and not any(isinstance(value, ir.Mapping | ir.Sequence) for value in values)

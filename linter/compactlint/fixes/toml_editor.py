@@ -8,7 +8,7 @@ from compactlint.fixes.intents import Data
 from compactlint.fixes.place import members
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.syntax import ir
-from compactlint.syntax.navigation import children
+from compactlint.syntax.navigation import children, values_in
 
 _KEY = re.compile(r"""[\w-]+|"[^"]*"|'[^']*'""")
 _DOTTED = rf"(?:(?:{_KEY.pattern})[ \t]*\.[ \t]*)*"
@@ -25,7 +25,7 @@ def _is_inline(node: ir.Node) -> bool:
 
 def _last_offset(node: ir.Node) -> int:
     """Where the last value of a table ends, those of its sub-tables included."""
-    values = [child.value if isinstance(child, ir.Pair) else child for child in children(node)]
+    values = values_in(node)
     return node.span.end if _is_inline(node) or not values else max(map(_last_offset, values))
 
 

@@ -1,10 +1,9 @@
 """Recognises assistant turns and compaction blocks among values."""
 
 from compactlint.analysis.values import ABSENT, Container, Items, Record, Value, reachable, strings_in
+from compactlint.api.turns import ASSISTANT_ROLES, CONTENT_KEYS
 
-ASSISTANT_ROLES = frozenset({"assistant", "ai"})
 BLOCK_TYPE = "compaction"
-CONTENT_KEYS = ("content", "parts")
 
 
 def entry(value: Value, key: str) -> Value:

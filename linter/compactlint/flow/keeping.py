@@ -3,10 +3,10 @@
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, certain
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.values import Choice, Container, Option, Record, Unknown, Value, options
+from compactlint.api.turns import METADATA_KEYS
 from compactlint.flow.blocks import blocks_in, entry, is_block
 from compactlint.flow.exchange import Exchange
 
-_METADATA = ("providerMetadata", "providerOptions")
 _DEPTH = 8
 
 
@@ -42,7 +42,7 @@ class _Search:
             return self._is_intact(held)
         # The AI SDK's block is a text part that says so in its metadata.
         if self._exchange.marks_on(entry(held, "text"), Kind.SUMMARY):
-            return certain(any(blocks_in(entry(held, key)) for key in _METADATA))
+            return certain(any(blocks_in(entry(held, key)) for key in METADATA_KEYS))
         return any_of(guard & self.visit(part, depth) for guard, part in _parts_of(held))
 
     def _is_made_from_whole_block(self, result: Unknown) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.machine import Machine
-from compactlint.flow.blocks import CONTENT_KEYS
+from compactlint.api.turns import CONTENT_KEYS
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span

@@ -6,11 +6,10 @@ from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import Items
 from compactlint.api.features import Feature
+from compactlint.api.turns import PAUSE_REASONS
 from compactlint.flow.blocks import BLOCK_TYPE, strings_within
 from compactlint.flow.history import History
 from compactlint.flow.neighbours import Neighbours
-
-_FRAMEWORK_REASONS = frozenset({"other", "length"})  # how the AI SDK and LiteLLM report a pause
 
 
 def ignores_pause(history: History, neighbours: Neighbours) -> bool:
@@ -24,7 +23,7 @@ def ignores_pause(history: History, neighbours: Neighbours) -> bool:
 
 def _tests_for_pause(history: History) -> bool:
     compared = set(_compared_with_reply(history))
-    if any(BLOCK_TYPE in text for text in compared) or compared & _FRAMEWORK_REASONS:
+    if any(BLOCK_TYPE in text for text in compared) or compared & PAUSE_REASONS:
         return True
     # A loop that goes on until the turn ends also goes on after a pause.
     return history.exchange.is_in_loop and "end_turn" in compared and "tool_use" not in compared

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from compactlint.syntax.ir import Body, Class, Function, Node
+from compactlint.syntax.ir import Body, Class, Function, Node, Pair
 from compactlint.syntax.ranges import Ranges
 from compactlint.syntax.source import Language, Span
 
@@ -24,6 +24,11 @@ def children(node: Node) -> Iterator[Node]:
                 yield child
             elif isinstance(child, tuple):
                 yield from child
+
+
+def values_in(node: Node) -> list[Node]:
+    """The values of a mapping, or the elements of a sequence."""
+    return [child.value if isinstance(child, Pair) else child for child in children(node)]
 
 
 def path_to(nodes: Body, span: Span) -> list[Node]:
