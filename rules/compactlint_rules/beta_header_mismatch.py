@@ -1,5 +1,6 @@
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from compactlint.api.betas import HEADER, Betas, Slot
 from compactlint.api.features import Feature, nearest
@@ -14,7 +15,7 @@ from compactlint_rules._common import REJECTED, listed
 _STEM = len("compact")  # a misspelt beta still starts like the right one
 
 
-class _Diagnosis(NamedTuple):
+class _Diagnosis(Struct, frozen=True):
     span: Span
     reason: str
     advice: str

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from msgspec.structs import replace
 
 from compactlint.engine import search
 from compactlint.engine.examine import examine

@@ -1,9 +1,9 @@
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from compactlint.findings.baseline import BaselineError, read_baseline, write_baseline
 from compactlint.findings.outcome import Notice

@@ -1,7 +1,8 @@
 """Findings built by hand, so that the reports are tested apart from the analysis."""
 
 import io
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from compactlint.findings.finding import Confidence, Finding, Fix, Related, Severity, TextEdit
 from compactlint.findings.outcome import Outcome, Summary

@@ -1,8 +1,8 @@
 import io
 import json
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from compactlint.engine.examination import EditSummary, OptionSummary, RequestSummary

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from msgspec.structs import replace
 
 from compactlint.findings.finding import Severity
 from compactlint.findings.outcome import Notice

@@ -1,7 +1,5 @@
 """Ways to look at a lowered tree."""
 
-from dataclasses import fields
-
 from compactlint.syntax import ir
 from compactlint.syntax.decode import decode
 from compactlint.syntax.navigation import children
@@ -52,7 +50,7 @@ def show(item):
 
 
 def _fields(record):
-    values = (getattr(record, field.name) for field in fields(record) if field.name != "span")
+    values = (getattr(record, name) for name in record.__struct_fields__ if name != "span")
     return " ".join(show(value) for value in values if value not in _PLAIN_VALUES)
 
 

@@ -2,6 +2,8 @@
 
 import posixpath
 
+from msgspec.structs import replace
+
 from compactlint.analysis import classes
 from compactlint.analysis.guards import ALWAYS, fresh
 from compactlint.analysis.machine import Machine
@@ -120,7 +122,7 @@ def assign(machine: Machine, target: ir.Node, value: Value, binding: ir.Binding,
         case ir.Name(name=name):
             set_variable(machine, _scope_for(machine, name, binding), name, value, target.span)
         case ir.Attribute(owner=owner, name=name):
-            key_span = target.span._replace(start=target.span.end - len(name))
+            key_span = replace(target.span, start=target.span.end - len(name))
             store(machine, machine.evaluate(owner), Known(name, key_span), value, target.span, written)
         case ir.Index(owner=owner, key=key):
             store(machine, machine.evaluate(owner), machine.evaluate(key), value, target.span, written)

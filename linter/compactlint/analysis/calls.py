@@ -3,6 +3,8 @@
 import re
 from functools import partial
 
+from msgspec.structs import replace
+
 from compactlint.analysis import classes, limits, outline
 from compactlint.analysis.attributes import attribute, followed
 from compactlint.analysis.expressions import build_record
@@ -123,7 +125,7 @@ def call(machine: Machine, callee: Value, arguments: Arguments) -> Value:
         fixed = [value for value in arguments.positional if type(value) is not registry.Splat]
         unseen = [value.value for value in arguments.positional if type(value) is registry.Splat]
         is_own = isinstance(callee, Closure | ClassValue)
-        arguments = arguments._replace(positional=fixed if is_own else [*fixed, unknown_from(arguments.span, *unseen)])
+        arguments = replace(arguments, positional=fixed if is_own else [*fixed, unknown_from(arguments.span, *unseen)])
     return machine.each(callee, lambda option: _call_one(machine, option, arguments))
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from compactlint.analysis import limits, outline
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.invocation import bind_arguments, invoke, typed, unknown_arguments
@@ -163,7 +165,7 @@ def instance_attribute(machine: Machine, instance: Instance, name: str, span: Sp
         instance.settled.add(name)
         later = [change for of in order for change in machine.program.changes_of_attribute(of.node, name)]
         entry = instance.entries[name]
-        instance.entries[name] = entry._replace(value=allow_for_changes(machine, entry.value, later))
+        instance.entries[name] = replace(entry, value=allow_for_changes(machine, entry.value, later))
     return read(machine, instance, name, span)
 
 
@@ -263,7 +265,7 @@ def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], 
                 value = overridable(value, Unknown(node.span, name="os.environ[]"))
         if value is not ABSENT:
             written = arguments.keywords.entries.get(name)
-            instance.entries[name] = written._replace(value=value) if written else Entry(value, node.target.span)
+            instance.entries[name] = replace(written, value=value) if written else Entry(value, node.target.span)
     for key, entry in arguments.keywords.entries.items():
         instance.entries.setdefault(key, entry)
     if type(hook := member(machine, order, "__post_init__", instance, arguments.span)) is Closure:

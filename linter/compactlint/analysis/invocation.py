@@ -1,6 +1,7 @@
 """Runs one of the project's functions on given arguments."""
 
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.guards import NEVER, any_of
@@ -33,7 +34,7 @@ from compactlint.syntax.source import Span
 _ANNOTATION_COST = 2_500
 
 
-class Given(NamedTuple):
+class Given(Struct, frozen=True):
     value: Value
     is_uncertain: bool = False  # it comes from an unresolved spread, which may not hold it
 
@@ -103,7 +104,7 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     scope = Scope(closure.scope, machine.when)
     if closure.receiver is not None:
         if is_python:
-            arguments = arguments._replace(positional=[closure.receiver, *arguments.positional])
+            arguments = replace(arguments, positional=[closure.receiver, *arguments.positional])
         elif not function.is_arrow or closure.owner:
             scope.variables["this"] = closure.receiver
         if closure.owner:

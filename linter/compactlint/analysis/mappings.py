@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable
 
+from msgspec.structs import replace
+
 from compactlint.analysis import limits
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.analysis.machine import Machine
@@ -82,7 +84,7 @@ def stamp(value: Unknown, span: Span) -> Unknown:
     """A part of a reply remembers where it is first read, since that is where a finding points."""
     if not any(mark.span is None and mark.kind in REPLY_KINDS for mark in value.marks) or value.is_changed:
         return value
-    copy = Unknown(span, frozenset(mark._replace(span=mark.span or span) for mark in value.marks), value.name)
+    copy = Unknown(span, frozenset(replace(mark, span=mark.span or span) for mark in value.marks), value.name)
     copy.truth, copy.equals, copy.derived, copy.payload = truth(value), value.equals, value.derived, value.payload
     copy.entries = {key: entry for key, entry in value.entries.items() if type(entry.value) is not Unknown}
     return copy
@@ -123,7 +125,7 @@ def has_key(container: Container, key: Value) -> Guard:
 
 def put(container: Container, key: Hashable, entry: Entry, guard: Guard) -> None:
     if guard is not ALWAYS:
-        entry = entry._replace(value=either(guard, entry.value, stored(container, key)), is_certain=False)
+        entry = replace(entry, value=either(guard, entry.value, stored(container, key)), is_certain=False)
     container.entries[key] = entry
 
 
@@ -155,7 +157,7 @@ def merge(target: Container, source: Value, when: Guard = ALWAYS) -> None:
         if isinstance(option, Record) or option.is_changed:
             for key, entry in list(option.entries.items()):
                 if holds := guard if entry.is_certain else guard & present(entry.value):
-                    put(target, key, entry._replace(value=narrow(entry.value, holds)), holds)
+                    put(target, key, replace(entry, value=narrow(entry.value, holds)), holds)
 
 
 def add_rest(target: Container, rest: Unknown, guard: Guard) -> None:
@@ -166,14 +168,14 @@ def add_rest(target: Container, rest: Unknown, guard: Guard) -> None:
         override = stored(rest, key)
         overrides = guard & ~assumption() if entry.value is not ABSENT else guard
         value = either(overrides | guard & ~present(entry.value), override, entry.value)
-        target.entries[key] = entry._replace(value=value)
+        target.entries[key] = replace(entry, value=value)
     target.rest.append((guard, rest))
 
 
 def unsettle(container: Container, key: Hashable, other: Unknown) -> None:
     """Allow for unseen code having replaced an entry."""
     if entry := container.entries.get(key):
-        container.entries[key] = entry._replace(value=either(fresh(), entry.value, other))
+        container.entries[key] = replace(entry, value=either(fresh(), entry.value, other))
 
 
 def copy_record(machine: Machine, source: Value, span: Span | None) -> Record:

@@ -1,7 +1,9 @@
 """Labels that a value passes on to everything computed from it."""
 
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from compactlint.syntax.source import Span
 
@@ -27,7 +29,7 @@ class Kind(Enum):
     __hash__ = object.__hash__
 
 
-class Mark(NamedTuple):
+class Mark(Struct, frozen=True):
     kind: Kind
     subject: object = None
     span: Span | None = None  # where the part was first read

@@ -1,7 +1,8 @@
 """Variables, and the values that stand for the project's own code."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard
 from compactlint.analysis.values import Container, Option, Record, Value
@@ -89,8 +90,7 @@ class Super(Value):
         self.receiver = receiver
 
 
-@dataclass(slots=True)
-class Frame:
+class Frame(Struct):
     """One call in progress."""
 
     closure: Closure | None = None

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from compactlint.analysis import limits
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.analysis.machine import Machine
@@ -53,7 +55,7 @@ def new_items(machine: Machine, span: Span | None, made_from: Value = ABSENT, *,
 def elements(value: Value, when: Guard = ALWAYS) -> list[Item]:
     """What walking a value gives, each with the condition under which it is there, so far as `when` allows it."""
     return [
-        item._replace(guard=both)
+        replace(item, guard=both)
         for guard, option in options(value)
         for item in _elements(option)
         if (both := guard & item.guard).overlaps(when)
@@ -66,7 +68,7 @@ def _elements(value: Value) -> list[Item]:
     if isinstance(value, Record):
         keys = [Item(present(entry.value), key_value(key, entry)) for key, entry in value.entries.items()]
         return keys + [
-            item._replace(guard=item.guard & guard) for guard, rest in value.rest for item in _elements(rest)
+            replace(item, guard=item.guard & guard) for guard, rest in value.rest for item in _elements(rest)
         ]
     if is_nothing(value):
         return []
@@ -100,7 +102,7 @@ def walk(machine: Machine, value: Value, span: Span) -> Iterator[Item]:
         if item.is_many:
             machine.looping_since = now()
         element = narrow(item.value, machine.when & item.guard)
-        yield item._replace(value=stamp(element, span) if type(element) is Unknown else element)
+        yield replace(item, value=stamp(element, span) if type(element) is Unknown else element)
         machine.looping_since = before
 
 
@@ -120,7 +122,7 @@ def add(machine: Machine, target: Container, item: Item, span: Span, at: int | N
     if len(target.items) >= limits.ITEMS:
         target.items[-1] = Item(assumption(), Unknown(span, target.items[-1].value.marks | item.value.marks), True)
         return
-    target.items.insert(len(target.items) if at is None else at, item._replace(guard=guard, is_many=is_many))
+    target.items.insert(len(target.items) if at is None else at, replace(item, guard=guard, is_many=is_many))
     note_change(machine, target)
     if type(item.value) is not Known:
         with machine.only(item.guard):
@@ -132,7 +134,7 @@ def extend(machine: Machine, target: Container, source: Value, span: Span) -> No
     target.sources += [(container, True) for container in containers(source) if container is not target]
     for item in elements(source, machine.when):
         value = stamp(item.value, span) if type(item.value) is Unknown else item.value
-        add(machine, target, item._replace(value=value, position=None), span)
+        add(machine, target, replace(item, value=value, position=None), span)
 
 
 def repeat_growth(machine: Machine, old: Value, new: Value) -> Value:
@@ -143,7 +145,7 @@ def repeat_growth(machine: Machine, old: Value, new: Value) -> Value:
         kept = sum(len(held.items) for held in grown)
         for place, item in enumerate(new.items) if grown else ():
             if place >= min(kept, len(new.items) - 1) or id(item.value) not in earlier:
-                new.items[place] = item._replace(is_many=True)
+                new.items[place] = replace(item, is_many=True)
     return new
 
 
@@ -157,7 +159,7 @@ def copy_items(machine: Machine, span: Span, *sources: Value) -> Items:
 def remove(machine: Machine, target: Container, span: Span, position: Value, goes: Callable[[Item], Guard]) -> None:
     machine.log(Action.CUT, target, position, span)
     guard = machine.when.given(target.born)
-    target.items = [item._replace(guard=kept) for item in target.items if (kept := item.guard & ~(guard & goes(item)))]
+    target.items = [replace(item, guard=kept) for item in target.items if (kept := item.guard & ~(guard & goes(item)))]
 
 
 def is_exact(items: list[Item]) -> bool:
@@ -166,7 +168,7 @@ def is_exact(items: list[Item]) -> bool:
 
 def settled(value: Container, when: Guard) -> list[Item]:
     """The elements, with those that are sure to be there under a condition marked so."""
-    return [item._replace(guard=ALWAYS) if when.implies(item.guard) else item for item in elements(value, when)]
+    return [replace(item, guard=ALWAYS) if when.implies(item.guard) else item for item in elements(value, when)]
 
 
 def length(machine: Machine, value: Value, span: Span) -> Value:
@@ -188,7 +190,7 @@ def item_at(machine: Machine, target: Container, index: Value, span: Span) -> Va
         if placed := [item for item in items if item.position == position]:
             return placed[-1].value
         if position == 0 and items and FIRST in target.entries:
-            items[0] = items[0]._replace(value=target.entries[FIRST].value)
+            items[0] = replace(items[0], value=target.entries[FIRST].value)
         wanted = position if position >= 0 else ~position
         if found := _nth(items if position >= 0 else items[::-1], wanted, span):
             return narrow(choose([*found, (~any_of(guard for guard, _ in found), ABSENT)]), machine.when)
@@ -226,12 +228,12 @@ def set_item(machine: Machine, target: Container, index: Value, value: Value, sp
             places = [position]
         elif not any(item.is_many or item.position is not None for item in target.items):
             guard = machine.when.given(target.born)
-            target.items = [one._replace(value=either(guard & fresh(), value, one.value)) for one in target.items]
+            target.items = [replace(one, value=either(guard & fresh(), value, one.value)) for one in target.items]
             return
     if places:
         old = target.items[places[-1]]
         guard = machine.when.given(target.born)
-        changed = old._replace(guard=old.guard | guard, value=either(guard, value, old.value))
+        changed = replace(old, guard=old.guard | guard, value=either(guard, value, old.value))
         target.items[places[-1]] = changed
         machine.log(Action.ADD, target, value, span)
     else:
@@ -259,7 +261,7 @@ def slice_of(machine: Machine, value: Value, lower: Value, upper: Value, span: S
     if is_exact(items) and isinstance(start, int | None) and isinstance(stop, int | None):
         made.items = items[start:stop]
     else:
-        made.items = [item._replace(guard=item.guard & assumption()) for item in items]
+        made.items = [replace(item, guard=item.guard & assumption()) for item in items]
     return made
 
 

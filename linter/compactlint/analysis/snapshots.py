@@ -1,5 +1,7 @@
 """Freezes what a call is given, since the program goes on changing its containers afterwards."""
 
+from msgspec.structs import replace
+
 from compactlint.analysis import limits
 from compactlint.analysis.guards import ALWAYS, Guard
 from compactlint.analysis.sequences import elements
@@ -32,12 +34,12 @@ def snapshot(value: Value, when: Guard) -> Value:
         copy: Container
         if type(live) is Items or (type(live) is Unknown and live.items):
             copy = Items(live.span)
-            copy.items = [item._replace(value=freeze(item.value, depth - 1)) for item in elements(live, when)]
+            copy.items = [replace(item, value=freeze(item.value, depth - 1)) for item in elements(live, when)]
         else:
             copy = Record(live.span)
             copy.rest = list(live.rest) if isinstance(live, Record) else [(ALWAYS, Unknown(live.span, live.marks))]
             for key, entry in live.entries.items():
-                copy.entries[key] = entry._replace(value=freeze(entry.value, 0 if key in _UNREAD_KEYS else depth - 1))
+                copy.entries[key] = replace(entry, value=freeze(entry.value, 0 if key in _UNREAD_KEYS else depth - 1))
         copies[live] = copy
         return copy
 

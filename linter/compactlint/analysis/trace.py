@@ -1,7 +1,8 @@
 """What happened during a run, kept for the flow analysis to read afterwards."""
 
 from enum import Enum, auto
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from compactlint.analysis.guards import Guard
 from compactlint.analysis.values import Value
@@ -27,7 +28,7 @@ class Action(Enum):
     __hash__ = object.__hash__
 
 
-class Event(NamedTuple):
+class Event(Struct, frozen=True):
     subject: Value
     value: Value
     when: Guard

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from compactlint.analysis.attributes import followed
 from compactlint.analysis.following import leads_to_feature
 from compactlint.analysis.guards import ALWAYS, assumption
@@ -54,7 +56,7 @@ def _run_callbacks(machine: Machine, callee: Unknown, arguments: Arguments) -> V
     """Unseen code may call the functions that it is given. A retry wrapper's result is its callback's."""
     first = arguments.get(0)
     if type(first) is Unknown and arguments.keywords.entries and machine.observer.matters(arguments.keywords):
-        forwarded = arguments._replace(positional=arguments.positional[1:])
+        forwarded = replace(arguments, positional=arguments.positional[1:])
         if result := machine.observer.intercept(first, forwarded):
             return result
     passed_on = frozenset(mark for mark in callee.marks if mark.kind is Kind.UNDECODED or mark.kind not in REPLY_KINDS)

@@ -1,7 +1,8 @@
 """Finds the code that uses a name, in its own file and in those that import it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.program import Program
@@ -11,8 +12,7 @@ from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import occurrences
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(Struct, frozen=True):
     """A top-level function, a method, a class's field, or a top-level statement."""
 
     module: ir.Module

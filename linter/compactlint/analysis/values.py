@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from compactlint.analysis import limits
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
@@ -61,14 +63,14 @@ class Choice(Value):
         self.options = options
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     value: Value
     key_span: Span | None = None
     value_span: Span | None = None  # the expression beside the key, which may only name the value
     is_certain: bool = False  # the key is there on every path, even if its value is `undefined`
 
 
-class Item(NamedTuple):
+class Item(Struct, frozen=True):
     guard: Guard
     value: Value
     is_many: bool = False  # it stands for any number of elements
@@ -109,7 +111,7 @@ class Record(Container):
         self.on_missing: Callable[[Hashable, Span | None], None] | None = None
 
 
-class Arguments(NamedTuple):
+class Arguments(Struct, frozen=True):
     positional: list[Value]
     keywords: Record
     span: Span

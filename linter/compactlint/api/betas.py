@@ -1,7 +1,7 @@
 """Which beta names reach the wire."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of
 from compactlint.analysis.operations import split
@@ -12,7 +12,7 @@ from compactlint.syntax.source import Span
 HEADER = "anthropic-beta"
 
 
-class BetaSource(NamedTuple):
+class BetaSource(Struct, frozen=True):
     """A list of names, or a header's comma-separated string."""
 
     field: Field
@@ -20,7 +20,7 @@ class BetaSource(NamedTuple):
     needs_list: bool = False  # a string here is sent letter by letter
 
 
-class Slot(NamedTuple):
+class Slot(Struct, frozen=True):
     """Where betas could be written, when none are."""
 
     container: Span
@@ -28,8 +28,7 @@ class Slot(NamedTuple):
     is_header: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Betas:
+class Betas(Struct, frozen=True):
     sent: tuple[Constant, ...] = ()
     unresolved: Guard = NEVER  # when any other name may be sent as well
     possible: tuple[str, ...] = ()  # names that the client may add by itself
@@ -85,7 +84,7 @@ def _gather(sources: tuple[BetaSource, ...], slot: Slot | None, *, replaces: boo
             names = [name for name in names if source.field.is_list & name.when]
         for name in names:
             if name.when & ~hidden:
-                sent.append(name._replace(when=name.when & ~hidden))
+                sent.append(replace(name, when=name.when & ~hidden))
             if name.when & hidden:
                 overwritten += [(name, other) for other in higher if other.field.is_set & name.when][:1]
         if source.field.may_be_set:

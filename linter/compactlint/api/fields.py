@@ -1,8 +1,9 @@
 """A part of a request as rules see it: what it can be, when, and where that was written."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.analysis.guards import ALWAYS, Guard, any_of
 from compactlint.analysis.values import (
@@ -26,21 +27,20 @@ from compactlint.syntax.source import Span
 _VARIANTS = 24
 
 
-class Constant(NamedTuple):
+class Constant(Struct, frozen=True):
     value: Scalar
     span: Span | None
     when: Guard
     last_piece: Span | None = None  # of a string that was joined from several
 
 
-class Number(NamedTuple):
+class Number(Struct, frozen=True):
     value: int
     span: Span | None
     when: Guard
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(Struct, frozen=True):
     value: Value = ABSENT
     when: Guard = ALWAYS  # the condition under which whatever holds this field is sent
     key: Span | None = None
@@ -63,7 +63,7 @@ class Field:
     def entry(self) -> Span | None:
         """The key together with its value."""
         if self.key and self.written and self.key.source is self.written.source and self.key.start < self.written.end:
-            return self.key._replace(end=self.written.end)
+            return replace(self.key, end=self.written.end)
         return self.span
 
     @property
@@ -105,7 +105,8 @@ class Field:
         key = written = None
         for guard, value in self.options:
             if isinstance(value, Record) and name in value.entries:
-                inner, key, written, _ = value.entries[name]
+                entry = value.entries[name]
+                inner, key, written = entry.value, entry.key_span, entry.value_span
             elif isinstance(value, Record):
                 inner = ABSENT
                 for rest_guard, rest in value.rest:

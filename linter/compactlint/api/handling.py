@@ -1,8 +1,8 @@
 """What the code does with a request's reply, as the flow analysis found it."""
 
-from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from compactlint.analysis.guards import Guard
 from compactlint.api.features import Feature
@@ -17,7 +17,7 @@ class LossKind(Enum):
     UNSIGNED = auto()  # an on-demand block is there, without its signature
 
 
-class WholeContent(NamedTuple):
+class WholeContent(Struct, frozen=True):
     """How a turn could be given the reply's whole content instead."""
 
     target: Span
@@ -27,7 +27,7 @@ class WholeContent(NamedTuple):
     label: str  # how a message names it
 
 
-class Loss(NamedTuple):
+class Loss(Struct, frozen=True):
     kind: LossKind
     span: Span  # where the block is lost
     write: Span | None  # where the turn goes back into the history
@@ -35,19 +35,19 @@ class Loss(NamedTuple):
     cure: WholeContent | None = None
 
 
-class Uncounted(NamedTuple):
+class Uncounted(Struct, frozen=True):
     reads: tuple[Span, ...]  # of the top-level counts
     use: Span  # where they are summed, priced, stored or returned
     is_traced: bool
     skipped_by: Span | None = None  # the test that leaves the compaction iteration out of a sum over the others
 
 
-class Misplacement(NamedTuple):
+class Misplacement(Struct, frozen=True):
     span: Span
     is_ahead: bool  # of the history that it should replace; else it is behind it
 
 
-class CarriedBlock(NamedTuple):
+class CarriedBlock(Struct, frozen=True):
     """A compaction block among a request's messages."""
 
     feature: Feature
@@ -56,8 +56,7 @@ class CarriedBlock(NamedTuple):
     origin_lacks_beta: bool = False
 
 
-@dataclass(slots=True)
-class Handling:
+class Handling(Struct):
     is_single_turn: bool = False
     carried: list[CarriedBlock] = field(default_factory=list)
     losses: list[Loss] = field(default_factory=list)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.api.data import load
 
@@ -15,8 +17,7 @@ _TIER = re.compile(r"claude-(?:\d[\d.-]*)?([a-z]{3,})")
 _LONGEST_SPELLING = 2048  # Bedrock's limit for an ARN
 
 
-@dataclass(frozen=True, slots=True)
-class Prices:
+class Prices(Struct, frozen=True):
     """US dollars per million tokens."""
 
     input: float
@@ -25,16 +26,14 @@ class Prices:
     cache_write: float  # to the five-minute cache
 
 
-@dataclass(frozen=True, slots=True)
-class PriceStep:
+class PriceStep(Struct, frozen=True):
     """A request whose prompt exceeds `tokens` costs `factor` times as much, all of it."""
 
     tokens: int
     factor: float
 
 
-@dataclass(frozen=True, slots=True)
-class Model:
+class Model(Struct, frozen=True):
     """None stands for a fact that is not known."""
 
     id: str

@@ -1,7 +1,8 @@
 """What clearing and compaction cost, at list prices."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compactlint.api.models import Model
 
@@ -9,8 +10,7 @@ SUMMARY_TOKENS = 3_500  # the length assumed for a summary
 _PRICED_TOKENS = 1_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class Payback:
+class Payback(Struct, frozen=True):
     rewrite_usd: float  # what writing the remaining context to the cache costs beyond reading it
     saving_usd_per_turn: float
     turns: int  # the requests, counting the one that clears, after which the savings cover the rewrite

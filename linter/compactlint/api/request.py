@@ -1,9 +1,9 @@
 """A request in wire spelling, whichever client sends it. This is all that a rule sees."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from compactlint.analysis.guards import Guard, any_of
 from compactlint.analysis.marks import Kind
@@ -18,8 +18,7 @@ from compactlint.fixes.intents import Remedy
 from compactlint.syntax.source import Span
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(Struct, frozen=True):
     """One entry of `edits`, or the `compaction` parameter."""
 
     feature: Feature | None  # None for a type that is unresolved, misspelt or newer than our data
@@ -48,14 +47,14 @@ class Edit:
         return found
 
 
-class ModelChoice(NamedTuple):
+class ModelChoice(Struct, frozen=True):
     spelling: str
     facts: Model | None
     span: Span | None
     when: Guard
 
 
-class Models(NamedTuple):
+class Models(Struct, frozen=True):
     known: list[ModelChoice]
     may_be_other: bool  # chosen at run time, or behind a test that cannot be resolved
 
@@ -65,7 +64,7 @@ class Models(NamedTuple):
         return [(choice, choice.facts) for choice in self.known if choice.facts]
 
 
-class Obstacle(NamedTuple):
+class Obstacle(Struct, frozen=True):
     """Why a call cannot carry a feature, or why a framework drops an option."""
 
     span: Span
@@ -74,7 +73,7 @@ class Obstacle(NamedTuple):
     remedy: Remedy | None = None
 
 
-class Tools(NamedTuple):
+class Tools(Struct, frozen=True):
     names: frozenset[str] = frozenset()
     is_complete: bool = False
     is_any_known: bool = False
@@ -84,8 +83,7 @@ class Tools(NamedTuple):
         return self.is_complete and not self.is_any_known
 
 
-@dataclass(eq=False)
-class Request:
+class Request(Struct, eq=False, dict=True):
     span: Span  # the function that is called, or the config itself
     client: str
     body: Field

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
 
 from compactlint.api.data import load
 from compactlint.api.features import EDITS, Feature, is_newer, nearest
@@ -46,8 +47,7 @@ class Kind(Enum):
     NOT_UNDER_EDITS = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(Struct, frozen=True):
     kind: Kind
     path: Path  # ends at the key, for a missing one too
     message: str
@@ -58,15 +58,20 @@ class _OpenMapping(dict[str, object]):
     """A mapping from which no key can be called missing."""
 
 
-@dataclass(frozen=True, slots=True)
-class _ByContent:
-    content: str
-    data: object = field(compare=False)
+class _ByContent(str):
+    """A config that is hashed and compared as its printed form."""
+
+    data: object
+
+    def __new__(cls, data: object) -> "_ByContent":
+        printed = super().__new__(cls, repr(data))
+        printed.data = data
+        return printed
 
 
 def problems(data: object, part: Part) -> list[Problem]:
     """One problem for each bad key or value. Of `context_management`, only the envelope is checked."""
-    return list(_problems(_ByContent(repr(data), data), part))
+    return list(_problems(_ByContent(data), part))
 
 
 @lru_cache(maxsize=1024)

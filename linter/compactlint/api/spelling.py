@@ -2,13 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from compactlint.syntax.source import Language
 
 
-@dataclass(frozen=True, slots=True)
-class Spelling:
+class Spelling(Struct, frozen=True):
     renamed: dict[str, str] = field(default_factory=dict)
     is_camel: bool = False
     whole_reply: str = "`response.content`"  # what to put back into the history

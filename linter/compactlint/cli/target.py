@@ -4,7 +4,10 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
-from typing import NamedTuple, TextIO
+from typing import TextIO
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.cli.progress import Progress
 from compactlint.cli.terminal import Failure, view_for, working_directory
@@ -19,7 +22,7 @@ from compactlint.syntax.limits import MAX_FILE_BYTES
 _UNNAMED_STDIN = "<stdin>.py"
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True):
     paths: tuple[str, ...]
     output_file: str | None
     stdin_filename: str | None
@@ -49,7 +52,7 @@ class Target(NamedTuple):
     def linter(self, overrides: Overrides, stdin: Mapping[str, bytes]) -> Iterator[Linter]:
         """Progress shows while this is open, so print after it."""
         cwd = working_directory()
-        overrides = overrides._replace(config=self.config and absolute(self.config), exclude=self.exclude)
+        overrides = replace(overrides, config=self.config and absolute(self.config), exclude=self.exclude)
         paths = list(stdin) or [absolute(path) for path in self.paths or ["."]]
         with Progress() as progress:
             linter = Linter(

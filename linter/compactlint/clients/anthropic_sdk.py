@@ -1,8 +1,9 @@
 """The official SDKs for Python and TypeScript, with their cloud clients."""
 
 import re
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.values import ABSENT, Arguments, Entry, Known, Record, Unknown, Value, record
@@ -173,8 +174,8 @@ def _switch_to_beta(call: Call) -> Remedy | None:
     match = re.match(r"(?P<client>.*?)\s*\.\s*messages\b", call.span.text, re.DOTALL)
     if match is None:
         return None
-    target = call.span._replace(end=call.span.start + match.end())
-    client = call.span._replace(end=call.span.start + match.end("client"))
+    target = replace(call.span, end=call.span.start + match.end())
+    client = replace(call.span, end=call.span.start + match.end("client"))
     return Remedy("Call the beta method", (ReadAttribute(target, client, "beta.messages"),), is_safe=True)
 
 

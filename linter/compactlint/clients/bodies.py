@@ -1,5 +1,7 @@
 """Builds a request body in wire spelling from a client's options, keeping the places where they were written."""
 
+from msgspec.structs import replace
+
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.mappings import merge, put, stored
 from compactlint.analysis.operations import present
@@ -50,7 +52,7 @@ def carry(body: Record, source: Value, **keys: str) -> None:
     for wire_key, key in keys.items():
         value = part(source, key)
         written = [held.entries[key] for held in containers(source) if key in held.entries]
-        entry = written[-1]._replace(value=value) if written else Entry(value)
+        entry = replace(written[-1], value=value) if written else Entry(value)
         if when := present(value):
             put(body, wire_key, entry, when)
 
@@ -58,7 +60,7 @@ def carry(body: Record, source: Value, **keys: str) -> None:
 def assign(body: Record, **values: Value) -> None:
     """Set entries of a body. One that is replaced keeps its place in the source."""
     for key, value in values.items():
-        body.entries[key] = body.entries.get(key, Entry(value))._replace(value=value)
+        body.entries[key] = replace(body.entries.get(key, Entry(value)), value=value)
 
 
 def open_ended(body: Record) -> Record:
@@ -92,7 +94,7 @@ def token_trigger(threshold: Entry) -> Entry:
     """The `trigger` that a framework makes of a bare number of tokens."""
     trigger = record(None, type=Known("input_tokens"))
     trigger.entries["value"] = threshold
-    return threshold._replace(value=trigger)
+    return replace(threshold, value=trigger)
 
 
 def payload(value: Value) -> Value:

@@ -1,8 +1,9 @@
 """A call into a library, as an adapter sees it, and the way to record the request that it sends."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from compactlint.analysis.guards import ALWAYS, Guard, landmark
 from compactlint.analysis.machine import Machine
@@ -24,8 +25,7 @@ from compactlint.syntax.source import Span
 ReplyMaker: TypeAlias = Callable[[Machine, Exchange], Value]
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     machine: Machine
     callee: Unknown
     arguments: Arguments

@@ -1,7 +1,9 @@
 """Makes a request of a config or a body when there is no known client to say how it is read."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.values import Container, Record, reachable, strings_in
@@ -23,7 +25,7 @@ _HEADERS = ("extra_headers", "headers", "default_headers")
 _BODY_KEYS = ("body", "json", "extra_body")  # under which a body sits beside its headers
 
 
-class Parent(NamedTuple):
+class Parent(Struct, frozen=True):
     """The mapping that holds a config, and the key that it is under."""
 
     holder: Container
@@ -103,7 +105,7 @@ def _suggests_ai_sdk(call: Call, body: Record, *, is_under_provider: bool) -> bo
 def _drop_own_keys(body: Record) -> None:
     config = body.entries.get(WIRE_KEY)
     if config and isinstance(config.value, Record) and "edits" in config.value.entries:
-        body.entries[WIRE_KEY] = config._replace(value=only_edits(config.value))
+        body.entries[WIRE_KEY] = replace(config, value=only_edits(config.value))
 
 
 def only_edits(config: Container) -> Record:

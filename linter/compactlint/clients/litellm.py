@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from compactlint.analysis.guards import ALWAYS, Guard, any_of, fresh
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import Kind
@@ -217,7 +219,7 @@ def _without(call: Call, request: Request, when: Guard, features: tuple[Feature,
     body = combined(call.arguments.span, request.body.value)
     assign(body, context_management=record(None, edits=list_of(kept)))
     remaining = call.request(request.client, body, _SPELLING)
-    remaining.ignored = [*request.ignored, why._replace(span=stripped[0].span)]
+    remaining.ignored = [*request.ignored, replace(why, span=stripped[0].span)]
     return remaining
 
 

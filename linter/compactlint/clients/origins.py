@@ -1,13 +1,14 @@
 """The calls into a library that made an object, such as a client, a session or a configured model."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from compactlint.analysis.guards import Guard
 from compactlint.analysis.values import Arguments, Unknown, Value, options
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """One call in a chain such as `Anthropic(…).with_options(…)`."""
 
     result: Unknown

@@ -1,7 +1,8 @@
 """pydantic-ai: agents, their model settings, and the `AnthropicCompaction` capability."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compactlint.analysis import outline
 from compactlint.analysis.guards import ALWAYS
@@ -64,8 +65,7 @@ _CONVERSE_FIELDS = "bedrock_additional_model_requests_fields"
 SPELLING = Spelling({"context_management": _CONFIG, "betas": _BETAS}, whole_reply="`result.all_messages()`")
 
 
-@dataclass(frozen=True, slots=True)
-class _Run:
+class _Run(Struct, frozen=True):
     """An agent, with the options of one of its runs. An agent that is only being made has none."""
 
     agent: Step

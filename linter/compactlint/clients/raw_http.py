@@ -1,8 +1,9 @@
 """Requests made with an HTTP library: httpx, requests, aiohttp, urllib, fetch, axios and their kin."""
 
 import re
-from dataclasses import replace
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.analysis.mappings import key_of, stored, write
 from compactlint.analysis.values import ABSENT, Entry, Known, Text, Unknown, Value, containers, options
@@ -30,7 +31,7 @@ _BODY_KEYS = ("json", "data", "content", "body")
 _HOOKS = ("auth", "event_hooks", "hooks", "middlewares", "transport")  # options of a session whose code may add headers
 
 
-class _Post(NamedTuple):
+class _Post(Struct, frozen=True):
     url: str  # its known pieces
     body: Value
     headers: Value

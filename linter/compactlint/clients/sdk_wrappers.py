@@ -1,7 +1,8 @@
 """Strands and LlamaIndex, whose models spread a mapping into the SDK's non-beta method."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from compactlint.analysis.values import Unknown, Value
 from compactlint.api.betas import Slot, ranked
@@ -15,7 +16,7 @@ from compactlint.clients.obstacles import dropped
 LIBRARIES = ("strands", "llama_index")
 
 
-class _Wrapper(NamedTuple):
+class _Wrapper(Struct, frozen=True):
     client: str
     model_class: re.Pattern[str]
     parameters: str  # the option that is spread into the call

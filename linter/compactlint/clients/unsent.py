@@ -1,7 +1,8 @@
 """Finds configs that no visible call sends: constants, body builders, config files and captured request bodies."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from compactlint.analysis.library.registry import passing
 from compactlint.analysis.values import (
@@ -29,7 +30,7 @@ _OPTIONS = [option for feature in Feature for option in feature.options]
 _ANCHOR_KEYS = (*CONFIG_KEYS, "compaction", "edits", "messages")
 
 
-class _Config(NamedTuple):
+class _Config(Struct, frozen=True):
     written: Container  # a body, a bare config, a list of edits or one edit
     body: Value  # the request body that it amounts to
     parent: Parent | None

@@ -3,7 +3,9 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from compactlint.engine.project_checker import ProjectChecker, ProjectResult
 from compactlint.findings.finding import Finding
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from compactlint.findings.baseline import Baseline
 
 
-class BaselineUse(NamedTuple):
+class BaselineUse(Struct, frozen=True):
     path: str
     root: str  # what the paths in the file are relative to
     projects: list[ProjectChecker]

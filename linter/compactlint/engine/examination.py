@@ -1,6 +1,6 @@
 """What examining one file that mentions a feature yields. It is plain data, so it can be cached."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from compactlint.findings.finding import Finding
 from compactlint.findings.outcome import Notice
@@ -8,8 +8,7 @@ from compactlint.syntax.ir import Scalar
 from compactlint.syntax.source import Location
 
 
-@dataclass(frozen=True, slots=True)
-class OptionSummary:
+class OptionSummary(Struct, frozen=True):
     name: str  # in wire spelling
     values: tuple[Scalar, ...]  # the known ones: a count for `trigger`, `keep` and `clear_at_least`
     unit: str = ""  # `input_tokens`, `tool_uses` or `thinking_turns`, for a count
@@ -17,16 +16,14 @@ class OptionSummary:
     may_be_unknown: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class EditSummary:
+class EditSummary(Struct, frozen=True):
     type: str  # an edit type, or `summarize` for on-demand compaction
     location: Location
     is_conditional: bool
     options: tuple[OptionSummary, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class RequestSummary:
+class RequestSummary(Struct, frozen=True):
     location: Location
     client: str
     models: tuple[str, ...]
@@ -38,8 +35,7 @@ class RequestSummary:
     paths: frozenset[str]  # the files that the request is written in
 
 
-@dataclass(frozen=True, slots=True)
-class Examination:
+class Examination(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()
     requests: tuple[RequestSummary, ...] = ()
     cut_short: tuple[Notice, ...] = ()

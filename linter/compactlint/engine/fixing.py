@@ -1,9 +1,10 @@
 """Applies the fixes of a linter's findings, and checks the result."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from compactlint.engine.linter import Linter, Result, source_of
 from compactlint.findings.finding import Finding

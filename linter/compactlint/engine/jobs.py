@@ -1,6 +1,6 @@
 """The two things that are done to a single file. Importing this module imports the analysis."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from compactlint.engine.damage import damaged_lines, damaged_mentions, total_damage
 from compactlint.engine.examine import examine

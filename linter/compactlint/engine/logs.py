@@ -3,7 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from compactlint.engine.examination import Examination, RequestSummary
 from compactlint.findings.finding import Finding

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from compactlint.engine.reviewer import OnProgress, Reviewer
 from compactlint.engine.triage import apply_settings, distinct
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
     from compactlint.engine.review import Review
 
 
-@dataclass(slots=True)
-class ProjectResult:
+class ProjectResult(Struct):
     """What lies in scope."""
 
     file_count: int

@@ -1,14 +1,13 @@
 """All that one file contributes to a run. It is plain data, so it can be cached."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from compactlint.engine.examination import Examination
 from compactlint.findings.finding import Finding
 from compactlint.findings.suppressions import Suppression
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
+class Review(Struct, frozen=True):
     examination: Examination = field(default_factory=Examination)
     syntax_errors: tuple[Finding, ...] = ()
     suppressions: tuple[Suppression, ...] = ()

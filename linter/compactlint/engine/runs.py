@@ -1,7 +1,8 @@
 """Runs the evaluator from one entry point, and collects the requests that it meets."""
 
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from compactlint.analysis import classes, limits, outline
 from compactlint.analysis.following import leads_to_feature
@@ -25,8 +26,7 @@ from compactlint.flow.judge import judge
 from compactlint.syntax import ir
 
 
-@dataclass(frozen=True, slots=True)
-class EntryPoint:
+class EntryPoint(Struct, frozen=True):
     site: Site
     before: tuple[Site, ...] = ()  # code that may have run earlier, and changed what this reads
     subclass: Site | None = None  # the class to run an inherited method on
@@ -38,8 +38,7 @@ class EntryPoint:
         return site.function or (site.owner and site.names, site.owner or site.module), self.before, self.subclass
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(Struct, frozen=True):
     entry: EntryPoint
     exchanges: list[Exchange]
     passes_out: bool  # it hands a config or a reply to its caller

@@ -1,7 +1,9 @@
 """From the mentions in one file up to the calls that send them, and on to the callers that handle the reply."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.program import Program
@@ -16,8 +18,7 @@ from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Language, Span
 
 
-@dataclass(frozen=True, slots=True)
-class _Lead:
+class _Lead(Struct, frozen=True):
     entry: EntryPoint
     focus: frozenset[str] = frozenset()  # the names by which it leads to a feature
     owners: tuple[tuple[str, Site], ...] = ()  # of the methods among those names

@@ -1,7 +1,8 @@
 """Turns the rules' raw findings into those that are reported."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from compactlint.findings.finding import Confidence, Finding, Severity
 from compactlint.project.paths import as_prefix

@@ -1,8 +1,9 @@
 """Asks the rules about requests, and turns their faults into findings."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from compactlint.analysis.program import Program
 from compactlint.api.request import Request

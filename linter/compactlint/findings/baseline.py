@@ -3,7 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compactlint.findings.finding import Finding
 from compactlint.findings.fingerprint import Identity, identity_of
@@ -20,8 +21,7 @@ class BaselineError(Exception):
     """A baseline cannot be read or written. The message names the file and the cause, in one line."""
 
 
-@dataclass(frozen=True, slots=True)
-class Baseline:
+class Baseline(Struct, frozen=True):
     counts: Counter[Identity]
 
     def apply(

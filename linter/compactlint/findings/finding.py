@@ -1,7 +1,8 @@
 """A finding as reports, the baseline and the cache hold it: plain data, with no link to a syntax tree."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from compactlint.syntax.source import Location
 
@@ -21,27 +22,23 @@ class Confidence(StrEnum):
     MEDIUM = "medium"  # inferred from connected code
 
 
-@dataclass(frozen=True, slots=True)
-class Related:
+class Related(Struct, frozen=True):
     location: Location
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class TextEdit:
+class TextEdit(Struct, frozen=True):
     location: Location
     content: str
 
 
-@dataclass(frozen=True, slots=True)
-class Fix:
+class Fix(Struct, frozen=True):
     title: str
     is_safe: bool
     edits: tuple[TextEdit, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     rule: str
     severity: Severity
     confidence: Confidence

@@ -1,20 +1,18 @@
 """What one run produced."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from compactlint.findings.finding import Finding
 
 
-@dataclass(frozen=True, slots=True)
-class Notice:
+class Notice(Struct, frozen=True):
     """Something that happened to a file and is no finding."""
 
     path: str
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Summary:
+class Summary(Struct, frozen=True):
     files: int = 0
     requests: int = 0
     partly_checked: int = 0  # requests with a part that could not be resolved
@@ -27,7 +25,6 @@ class Summary:
     fixed: tuple[Finding, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     findings: tuple[Finding, ...]
     summary: Summary

@@ -2,23 +2,23 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from compactlint.findings.finding import Confidence, Severity
 from compactlint.fixes.intents import Remedy
 from compactlint.syntax.source import Span
 
 
-class Note(NamedTuple):
+class Note(Struct, frozen=True):
     """Another place that explains a fault. One without a span is left out."""
 
     span: Span | None
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
+class Fault(Struct, frozen=True):
     """One mistake, placed on the text to change."""
 
     span: Span
@@ -35,8 +35,7 @@ class Fault:
 Check = Callable[[Any], Iterator[Fault]]
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(Struct, frozen=True):
     name: str
     severity: Severity  # advice is off until selected
     check: Check

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from compactlint.findings.finding import Finding
 from compactlint.findings.registry import rule_names
@@ -17,7 +17,7 @@ _RULE_NAME = re.compile(r"[^\s,]+")
 _REST_OF_LINE = re.compile(r"[^\r\n]+")
 
 
-class Directive(NamedTuple):
+class Directive(Struct, frozen=True):
     """One rule's name in an ignore comment."""
 
     rule: str  # empty when the comment names none
@@ -26,8 +26,7 @@ class Directive(NamedTuple):
     is_trailing: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Suppression:
+class Suppression(Struct, frozen=True):
     rule: str
     line: int
     is_trailing: bool

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.place import members
@@ -20,8 +21,7 @@ _STRING = r""""(?:\\.|[^"\\])*"|'[^']*'"""
 _END_OF_HOLDER = re.compile(r"(?: (?:as|satisfies) [\w.]+)?[)\]]")  # a mapping may hug its call or list
 
 
-@dataclass(slots=True)
-class _Item:
+class _Item(Struct):
     """An item as written, with the parentheses and casts that its node leaves out."""
 
     start: int
@@ -54,7 +54,8 @@ class Brackets:
             if container.span.covers(part.span)  # a YAML alias lies elsewhere
         ]
         last = Span(container.span.source, container.span.end, container.span.end)
-        for _, start, end in [*sorted(parts, key=lambda span: span.start), last]:
+        for part in [*sorted(parts, key=lambda span: span.start), last]:
+            start, end = part.start, part.end
             for match in token.finditer(self._text, offset, max(start, offset)):
                 if not match.lastgroup:
                     yield match.start(), match.end(), match[0]

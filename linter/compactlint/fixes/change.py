@@ -1,12 +1,11 @@
 """A file's content after fixing."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from compactlint.syntax.source import Source
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     source: Source  # as it was read
     text: str  # the whole file as it will be on disk; for a notebook, its JSON
     notebook: str | None = None  # a notebook's JSON as it was read, which its source does not hold

@@ -46,7 +46,7 @@ class CodeEditor(Editor):
 class PythonEditor(CodeEditor):
     def append_text(self, sentence: str) -> list[Splice]:
         """A string that would outgrow its line gets a second piece, in parentheses."""
-        lines, (_, start, end) = self.lines, self.node.span
+        lines, start, end = self.lines, self.node.span.start, self.node.span.end
         is_plain = _PLAIN_STRING.fullmatch(self.node.span.text) and isinstance(self.place.parent, ir.Pair | ir.Assign)
         fits = lines.end(end) - lines.start(start) + len(sentence) < self.style.width
         if self.text[start - 1 : start] + self.text[end : end + 1] == "()":

@@ -1,8 +1,10 @@
 """A file part-way through fixing."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.findings.finding import TextEdit
 from compactlint.fixes.change import Change
@@ -21,8 +23,7 @@ def splice_of(edit: TextEdit, source: Source) -> Splice:
     return Splice(start - 1, end - 1, edit.content)
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True, dict=True):
     change: Change
     source: Source  # of the changed text, which the next findings refer to
 

@@ -1,8 +1,9 @@
 """What a rule wants changed, said without any syntax. Keys are already in the user's spelling."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from compactlint.syntax.source import Span
 
@@ -10,8 +11,7 @@ from compactlint.syntax.source import Span
 Data: TypeAlias = "str | int | bool | Span | list[Data] | dict[str, Data] | None"
 
 
-@dataclass(frozen=True, slots=True)
-class SetKey:
+class SetKey(Struct, frozen=True):
     """Add an entry to a mapping, or a keyword to a call; an existing one gets the new value."""
 
     container: Span
@@ -19,20 +19,17 @@ class SetKey:
     value: Data
 
 
-@dataclass(frozen=True, slots=True)
-class RenameKey:
+class RenameKey(Struct, frozen=True):
     key: Span
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class ReplaceValue:
+class ReplaceValue(Struct, frozen=True):
     target: Span
     value: Data
 
 
-@dataclass(frozen=True, slots=True)
-class ReplaceName:
+class ReplaceName(Struct, frozen=True):
     """Replace one name in a string literal, which may list several."""
 
     string: Span
@@ -40,8 +37,7 @@ class ReplaceName:
     new: str
 
 
-@dataclass(frozen=True, slots=True)
-class SetNumber:
+class SetNumber(Struct, frozen=True):
     """Change the number that an option takes. One written elsewhere changes only if nothing else reads it."""
 
     number: Span
@@ -49,37 +45,32 @@ class SetNumber:
     value: int
 
 
-@dataclass(frozen=True, slots=True)
-class AddElement:
+class AddElement(Struct, frozen=True):
     sequence: Span
     value: Data
     first: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class MoveFirst:
+class MoveFirst(Struct, frozen=True):
     """Move an element to the front of the list literal that holds it."""
 
     element: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Prepend:
+class Prepend(Struct, frozen=True):
     """Make the call that appends an element put it first instead."""
 
     element: Span
 
 
-@dataclass(frozen=True, slots=True)
-class AppendText:
+class AppendText(Struct, frozen=True):
     """Add to the end of a string literal or template, ahead of any closing white space."""
 
     string: Span
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class ReadAttribute:
+class ReadAttribute(Struct, frozen=True):
     """Replace an expression with `owner.name`, or with `owner["name"]` where Python needs a subscript."""
 
     target: Span
@@ -96,7 +87,7 @@ class Role(Enum):
     CONTENT = auto()  # the target is a call that makes a message, and only its content is replaced
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """One access on the way from a variable to a part of its value."""
 
     name: str | int
@@ -105,8 +96,7 @@ class Step(NamedTuple):
     waits: bool = False  # in asynchronous code, the result has to be awaited
 
 
-@dataclass(frozen=True, slots=True)
-class ReadVariable:
+class ReadVariable(Struct, frozen=True):
     """Replace an expression with a part of a variable. A variable that only the expression used is removed."""
 
     target: Span
@@ -115,8 +105,7 @@ class ReadVariable:
     role: Role = Role.VALUE
 
 
-@dataclass(frozen=True, slots=True)
-class JoinText:
+class JoinText(Struct, frozen=True):
     """Replace a read of the first block's text with the text of all text blocks."""
 
     read: Span
@@ -127,8 +116,7 @@ _ListIntent: TypeAlias = AddElement | MoveFirst | Prepend
 Intent: TypeAlias = _ValueIntent | _ListIntent | ReadAttribute | ReadVariable | JoinText
 
 
-@dataclass(frozen=True, slots=True)
-class Remedy:
+class Remedy(Struct, frozen=True):
     """Intents that apply together or not at all. Safe means that there is one right answer."""
 
     title: str

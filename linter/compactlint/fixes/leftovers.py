@@ -57,7 +57,7 @@ def _removal(mention: Place, lines: Lines) -> Splice | None:
             statement = mention.outer.outer
         case _:
             return None
-    _, start, end = statement.node.span
+    start, end = statement.node.span.start, statement.node.span.end
     end += lines.text.startswith(";", end)
     opening = _DECLARATION.fullmatch(lines.before(start))
     if opening is None or lines.end(end) != end:

@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
 from types import UnionType
+
+from msgspec import Struct
 
 from compactlint.fixes.splices import UncertainError
 from compactlint.syntax import ir
@@ -11,8 +12,7 @@ from compactlint.syntax.navigation import children, path_to
 from compactlint.syntax.source import Span
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(Struct, frozen=True):
     module: ir.Module
     path: tuple[ir.Node, ...]  # outermost first
 

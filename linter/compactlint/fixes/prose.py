@@ -57,7 +57,7 @@ def append_in_quotes(string: ir.Node, sentence: str, lines: Lines) -> Splice | N
 
 def _last_literal(string: ir.Node, lines: Lines) -> tuple[int, str]:
     """The start and the opener of the literal that ends a string. Python joins adjacent ones."""
-    _, start, end = string.span
+    start, end = string.span.start, string.span.end
     if lines.source.language.is_python:
         literals = [match for match in _PYTHON_LITERAL.finditer(lines.text, start, end) if match["opener"]]
         if literals and literals[-1].end() == end:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from compactlint.findings.finding import Finding
 from compactlint.findings.outcome import Notice
@@ -22,8 +23,7 @@ _Splices: TypeAlias = dict[str, set[Splice]]
 _Identity: TypeAlias = tuple[str, str, str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class Settled:
+class Settled(Struct, frozen=True):
     changes: list[Change]
     fixed: list[Finding]  # each as it was found, in the text of its pass
     remaining: list[Finding]  # in the changed text

@@ -48,7 +48,7 @@ class Style:
     def _bracketed(self, brackets: str, *, multiline: bool) -> Iterator[ir.Node]:
         for node in self._nodes:
             if isinstance(node, ir.Mapping | ir.Sequence) and next(children(node), None):
-                text, (_, start, end) = self._lines.text, node.span
+                text, start, end = self._lines.text, node.span.start, node.span.end
                 if text[start] + text[end - 1] in brackets.split() and self._lines.is_last(start + 1) == multiline:
                     yield node
 

@@ -19,7 +19,7 @@ _ANCHOR = re.compile(r"&([^\s,\[\]{}]+)(?:\s+|!\S*|#[^\r\n]*)*\Z")
 class YamlEditor(Editor):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        _, self._start, self._end = self.node.span
+        self._start, self._end = self.node.span.start, self.node.span.end
         self._column = " " * len(self.lines.before(self._start))
 
     def _is_block(self, node: ir.Node) -> bool:

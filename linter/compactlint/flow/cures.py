@@ -1,5 +1,7 @@
 """Works out what to write in place of a turn that loses the compaction block."""
 
+from msgspec.structs import replace
+
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import ABSENT, Container, Record
 from compactlint.api.handling import WholeContent
@@ -23,7 +25,7 @@ def cure(history: History, write: Write) -> WholeContent | None:
     variables = [bound for bound in history.events(Action.BIND) if _is_visible(bound, write, target)]
     for bound in reversed(variables):
         if whole := _content_in(exchange, bound, target) or _turn_in(exchange, bound, write):
-            return whole._replace(role=Role.CONTENT) if _is_made_by_call(turn) else whole
+            return replace(whole, role=Role.CONTENT) if _is_made_by_call(turn) else whole
     return None
 
 

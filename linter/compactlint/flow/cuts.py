@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.analysis.guards import Guard, any_of
 from compactlint.analysis.marks import Kind
@@ -16,7 +18,7 @@ from compactlint.flow.stores import is_store
 from compactlint.syntax.source import Span
 
 
-class _BlockTest(NamedTuple):
+class _BlockTest(Struct, frozen=True):
     passes: Guard  # there is a block
     summary: Value | None  # that block's, if it was ever read
 
@@ -48,7 +50,7 @@ def _swaps(history: History) -> Iterator[Event]:
     for event in filter(is_store, events[Action.ESCAPE]):
         for held in reachable(event.value):
             if held is not event.value and history.is_written_to(held):
-                yield event._replace(value=held)
+                yield replace(event, value=held)
 
 
 def _empty_results(history: History, event: Event) -> Iterator[Value]:

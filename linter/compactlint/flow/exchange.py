@@ -1,6 +1,6 @@
 """One request as it was sent in one run, with the reply that it was given."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from compactlint.analysis.guards import NEVER, Guard
 from compactlint.analysis.marks import Kind, Mark, Marks
@@ -11,8 +11,7 @@ from compactlint.syntax import ir
 from compactlint.syntax.source import Span
 
 
-@dataclass(eq=False)
-class Exchange:
+class Exchange(Struct, eq=False, dict=True):
     request: Request
     history: Value  # the live `messages`, not a snapshot
     stack: list[ir.Function]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from compactlint.analysis.guards import Guard, any_of
 from compactlint.analysis.machine import Machine
@@ -18,7 +19,7 @@ from compactlint.flow.stores import is_store
 CONTENT_KINDS = (Kind.TEXT, Kind.TOOL_CALL, Kind.SUMMARY, Kind.BLOCK_TYPE)
 
 
-class Write(NamedTuple):
+class Write(Struct, frozen=True):
     """An assistant turn, made from a reply, being added to a list."""
 
     turn: Container

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import Unknown, Value, containers, listing, reachable
@@ -73,7 +75,7 @@ def _dead_end(history: History, neighbours: Neighbours, leaving: list[Event]) ->
     if not lossy:
         return None
     turn = _converted_turn(history) or neighbours.unseen_turn()
-    return _loss_at(history, lossy[-1])._replace(write=turn) if turn else None
+    return replace(_loss_at(history, lossy[-1]), write=turn) if turn else None
 
 
 def _translation(history: History, neighbours: Neighbours, results: list[Event]) -> Loss | None:
@@ -84,7 +86,7 @@ def _translation(history: History, neighbours: Neighbours, results: list[Event])
     for event in results:
         translated = _without_raw_reply(exchange, event.value)
         if _has_text_and_calls(history, translated) and (is_converted or neighbours.unseen_turn()):
-            return describe(history, translated, event, is_traced=False)._replace(write=None)
+            return replace(describe(history, translated, event, is_traced=False), write=None)
     return None
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from compactlint.analysis.guards import Guard, any_of
 from compactlint.analysis.marks import Kind, Marks
 from compactlint.analysis.trace import Action
@@ -49,7 +51,7 @@ def _traced(history: History) -> Iterator[Loss]:
         lost.append((marks, write.when))
         if not is_converted and (not exchange.is_on_demand or _is_swapped_in(history, write)):
             loss = describe(history, content_of(write.turn), write.event, is_traced=not exchange.is_guessed)
-            yield loss._replace(cure=cure(history, write))
+            yield replace(loss, cure=cure(history, write))
 
 
 def _losing_writes(history: History) -> Iterator[Write]:

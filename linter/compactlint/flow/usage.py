@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from compactlint.analysis.guards import Guard
 from compactlint.analysis.marks import Kind, Mark
@@ -23,7 +24,7 @@ _TOP_LEVEL = (Kind.INPUT_COUNT, Kind.OUTPUT_COUNT)
 _ALL_COUNTS = (*_TOP_LEVEL, Kind.PASS_COUNT)
 
 
-class _Use(NamedTuple):
+class _Use(Struct, frozen=True):
     event: Event
     counts: list[Mark]
     is_sum: bool = False

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from compactlint.findings.finding import Severity
 from compactlint.findings.registry import rule_names
@@ -14,7 +16,7 @@ from compactlint.project.settings import CustomModel, Settings, SettingsError, d
 ALL_RULES = "all"
 
 
-class Overrides(NamedTuple):
+class Overrides(Struct, frozen=True):
     """What the command line says. Paths are absolute."""
 
     config: str | None = None

@@ -4,7 +4,10 @@ import os
 import stat
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.findings.outcome import Notice
 from compactlint.project import skips
@@ -18,14 +21,14 @@ from compactlint.syntax.source import UnreadableError, language_of
 _Ignores: TypeAlias = tuple[tuple[str, Patterns], ...]
 
 
-class Listing(NamedTuple):
+class Listing(Struct, frozen=True):
     linted: dict[str, Stamp]
     skipped: dict[str, tuple[Stamp, str]]  # files in scope that were left out, and why
     nested_roots: list[str]  # folders in scope that are projects of their own
     errors: list[Notice]
 
 
-class _Folder(NamedTuple):
+class _Folder(Struct, frozen=True):
     path: str
     ignores: _Ignores
     why_skipped: str | None = None
@@ -86,7 +89,7 @@ class _Walk:
                 if skips.is_environment(entries) and not is_brought_back:
                     continue
                 if not (folder.why_skipped or is_brought_back):
-                    folder = folder._replace(why_skipped=self._why_skip_folder(folder, entries))
+                    folder = replace(folder, why_skipped=self._why_skip_folder(folder, entries))
                 if folder.why_skipped and not self._scope.touches(folder.path):
                     continue
                 if not folder.why_skipped and is_root(folder.path, entries):

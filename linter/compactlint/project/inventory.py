@@ -1,7 +1,9 @@
 """Sorts a project's files by what is to be done with them, and keeps that knowledge between runs."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.findings.outcome import Notice
 from compactlint.project import skips, traits
@@ -17,7 +19,7 @@ SMALL_FILE_COUNT = 200
 SMALL_BYTES = 2 * 2**20
 
 
-class Stock(NamedTuple):
+class Stock(Struct, frozen=True):
     seeds: list[str]  # the linted files that mention a feature, in or out of scope
     file_count: int
     skipped: list[Notice]
@@ -52,7 +54,8 @@ class Inventory:
         stock = Stock([], sum(path in scope for path in workspace.index.entries), skipped, errors + listing.errors)
         for path in workspace.index.having(traits.MENTIONS_FEATURE | traits.BINARY):
             self._sort(path, stock, is_named=path in scope.named)
-        return stock._replace(
+        return replace(
+            stock,
             skipped=[notice for notice in stock.skipped if notice.path in scope],
             errors=[notice for notice in stock.errors if notice.path in scope],
         )

@@ -1,6 +1,6 @@
 """The settings of one project, after the file and the command line have been merged."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from compactlint.findings.finding import Severity
 from compactlint.findings.registry import rule_names
@@ -19,8 +19,7 @@ def default_rules() -> frozenset[str]:
     return frozenset(rule_names()) - ADVICE_RULES
 
 
-@dataclass(frozen=True, slots=True)
-class CustomModel:
+class CustomModel(Struct, frozen=True):
     """A gateway's alias or a deployment name, or a known model with a smaller window."""
 
     name: str
@@ -28,8 +27,7 @@ class CustomModel:
     context_window: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(Struct, frozen=True):
     rules: frozenset[str] = field(default_factory=default_rules)
     max_trigger_ratio: float = 0.8
     models: tuple[CustomModel, ...] = ()

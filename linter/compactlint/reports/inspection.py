@@ -1,8 +1,9 @@
 """What `compactlint inspect` prints: every request as the analysis understood it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Literal, TextIO
+
+from msgspec import to_builtins
 
 from compactlint.api.models import Catalogue
 from compactlint.engine.examination import EditSummary, RequestSummary
@@ -36,7 +37,7 @@ def _request(request: RequestSummary, catalogue: Catalogue, view: View) -> dict[
         "history": request.history or None,
         "usage": request.usage or None,
         "unresolved": [{"part": part, "reason": reason} for part, reason in request.unresolved],
-        "outlook": [asdict(outlook) for outlook in outlooks(request, catalogue)],
+        "outlook": [to_builtins(outlook) for outlook in outlooks(request, catalogue)],
     }
 
 
@@ -45,5 +46,5 @@ def _edit(edit: EditSummary, view: View) -> dict[str, object]:
         "type": edit.type,
         **location_fields(edit.location, view),
         "is_conditional": edit.is_conditional,
-        "options": [asdict(option) for option in edit.options],
+        "options": [to_builtins(option) for option in edit.options],
     }

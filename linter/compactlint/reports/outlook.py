@@ -1,7 +1,8 @@
 """Where a request's triggers lie in each model's window, and what reaching them costs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compactlint.api.features import Feature
 from compactlint.api.models import Catalogue, Model
@@ -17,8 +18,7 @@ ASSUMPTIONS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Trigger:
+class Trigger(Struct, frozen=True):
     type: str  # of its edit
     tokens: int
     cleared_tokens: int | None = None
@@ -26,8 +26,7 @@ class Trigger:
     summary_usd: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Outlook:
+class Outlook(Struct, frozen=True):
     model: str | None  # as the code spells it; None when it could not be resolved
     context_window: int
     window_is_assumed: bool  # the model's is unknown, so the largest known one stands in

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TextIO
+from typing import TextIO
+
+from msgspec import Struct
 
 from compactlint.findings.finding import Finding, Severity
 from compactlint.findings.outcome import Notice, Outcome, Summary
@@ -13,7 +15,7 @@ _MOST_NOTICES = 10
 _DETAIL = "  - "
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     text: str
     style: str = ""
     is_detail: bool = False  # it names files, under the line that counts them

@@ -1,15 +1,15 @@
 """How a report is to be shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compactlint.project.paths import relative
 from compactlint.reports.text import plain
 from compactlint.syntax.source import Location, Source
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     cwd: str
     root: str  # of the repository, from which CI services count paths
     color: bool

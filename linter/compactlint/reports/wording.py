@@ -1,6 +1,6 @@
 """A finding in words, for the formats that have only a line or a paragraph for it."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from compactlint.findings.finding import Confidence, Finding
 from compactlint.reports.text import plain

@@ -5,10 +5,11 @@ Front ends only translate. What cannot change a value leaves no node: parenthese
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from compactlint.syntax.source import Source, Span
 
@@ -16,45 +17,38 @@ Scalar: TypeAlias = str | int | float | bool | None
 Body: TypeAlias = tuple["Node", ...]
 
 
-@dataclass(eq=False, slots=True)
-class Node:
+class Node(Struct, eq=False):
     span: Span
 
 
-@dataclass(eq=False, slots=True)
 class Constant(Node):
     """Adjacent strings are joined, and a signed number is one constant."""
 
     value: Scalar
 
 
-@dataclass(eq=False, slots=True)
 class Template(Node):
     """An f-string or a template string. A part with a format or a conversion is opaque."""
 
     parts: Body
 
 
-@dataclass(eq=False, slots=True)
 class Name(Node):
     """JavaScript's `this`, `super` and `undefined` are names too."""
 
     name: str
 
 
-@dataclass(eq=False, slots=True)
 class Attribute(Node):
     owner: Node
     name: str
 
 
-@dataclass(eq=False, slots=True)
 class Index(Node):
     owner: Node
     key: Node
 
 
-@dataclass(eq=False, slots=True)
 class Slice(Node):
     owner: Node
     lower: Node | None
@@ -62,12 +56,10 @@ class Slice(Node):
     step: Node | None
 
 
-@dataclass(eq=False, slots=True)
 class Spread(Node):
     value: Node
 
 
-@dataclass(eq=False, slots=True)
 class Pair(Node):
     """A mapping's entry or a keyword argument. A bare key is a constant; in `{ a }` key and value share a span."""
 
@@ -75,21 +67,18 @@ class Pair(Node):
     value: Node
 
 
-@dataclass(eq=False, slots=True)
 class Mapping(Node):
     """A dict, an object or a table; as a target, an object pattern. A method is a pair whose value is a function."""
 
     entries: tuple[Pair | Spread, ...]
 
 
-@dataclass(eq=False, slots=True)
 class Sequence(Node):
     """A list, array, tuple or set; as a target, an unpacking."""
 
     items: Body
 
 
-@dataclass(eq=False, slots=True)
 class Default(Node):
     """A target inside a pattern, with the value that it takes when the matched one is absent."""
 
@@ -97,7 +86,6 @@ class Default(Node):
     value: Node
 
 
-@dataclass(eq=False, slots=True)
 class Call(Node):
     """A call or a `new`. A dynamic `import(x)` calls the name `require`."""
 
@@ -106,13 +94,11 @@ class Call(Node):
     keywords: tuple[Pair | Spread, ...] = ()
 
 
-@dataclass(eq=False, slots=True)
 class Unary(Node):
     operator: Literal["not", "-", "+", "typeof"]
     operand: Node
 
 
-@dataclass(eq=False, slots=True)
 class Binary(Node):
     """Arithmetic and bitwise operators, as both languages spell them."""
 
@@ -121,7 +107,6 @@ class Binary(Node):
     right: Node
 
 
-@dataclass(eq=False, slots=True)
 class Compare(Node):
     """`is` and `===` are `==`. Negated forms are a `not` around this; a chain is an `and` of comparisons."""
 
@@ -130,21 +115,18 @@ class Compare(Node):
     right: Node
 
 
-@dataclass(eq=False, slots=True)
 class Logical(Node):
     operator: Literal["and", "or", "??"]
     left: Node
     right: Node
 
 
-@dataclass(eq=False, slots=True)
 class Conditional(Node):
     test: Node
     then: Node
     otherwise: Node
 
 
-@dataclass(eq=False, slots=True)
 class Comprehension(Node):
     """Nested `For` and `If` nodes around one `Yield`, whose value is a pair when a dict is built."""
 
@@ -152,14 +134,12 @@ class Comprehension(Node):
     is_mapping: bool
 
 
-@dataclass(eq=False, slots=True)
 class Yield(Node):
     """`yield from` and `yield*` yield a spread."""
 
     value: Node | None
 
 
-@dataclass(eq=False, slots=True)
 class Opaque(Node):
     """Anything else, whose value is unknown: JSX, a regular expression, damaged text. Its parts still run."""
 
@@ -174,7 +154,6 @@ class Binding(Enum):
     OUTER = auto()  # wherever it was declared: `global`, `nonlocal`, and JavaScript's bare assignment
 
 
-@dataclass(eq=False, slots=True)
 class Assign(Node):
     """Every way to bind: assignment, declaration, `:=`, `i++`, `with … as`, and a named function or class.
 
@@ -189,12 +168,10 @@ class Assign(Node):
     annotation: str | None = None  # the dotted name of the declared class, without Optional, null or type arguments
 
 
-@dataclass(eq=False, slots=True)
 class Delete(Node):
     target: Node
 
 
-@dataclass(eq=False, slots=True)
 class If(Node):
     """Also `match`, whose patterns become tests and assignments, and `assert`, which raises."""
 
@@ -203,7 +180,6 @@ class If(Node):
     otherwise: Body = ()
 
 
-@dataclass(eq=False, slots=True)
 class Case(Node):
     """The test is None for `default`."""
 
@@ -211,7 +187,6 @@ class Case(Node):
     body: Body
 
 
-@dataclass(eq=False, slots=True)
 class Switch(Node):
     """JavaScript's `switch`: a case falls through until a `Break`."""
 
@@ -219,7 +194,6 @@ class Switch(Node):
     cases: tuple[Case, ...]
 
 
-@dataclass(eq=False, slots=True)
 class For(Node):
     """JavaScript's `for (k in x)` walks a call of `Object.keys`."""
 
@@ -230,7 +204,6 @@ class For(Node):
     binding: Binding = Binding.FUNCTION
 
 
-@dataclass(eq=False, slots=True)
 class While(Node):
     """Also `do … while` (a true test, and a `Break` in `step`) and the three-part `for`, after its initialiser."""
 
@@ -240,14 +213,12 @@ class While(Node):
     otherwise: Body = ()
 
 
-@dataclass(eq=False, slots=True)
 class Block(Node):
     """Statements in a row, in a block scope of their own: a `with` statement, or bare braces."""
 
     body: Body
 
 
-@dataclass(eq=False, slots=True)
 class Try(Node):
     """The body includes Python's `else`. A handler starts by binding its exception to something opaque."""
 
@@ -256,27 +227,22 @@ class Try(Node):
     final: Body = ()
 
 
-@dataclass(eq=False, slots=True)
 class Return(Node):
     value: Node | None
 
 
-@dataclass(eq=False, slots=True)
 class Raise(Node):
     pass
 
 
-@dataclass(eq=False, slots=True)
 class Break(Node):
     pass
 
 
-@dataclass(eq=False, slots=True)
 class Continue(Node):
     pass
 
 
-@dataclass(eq=False, slots=True)
 class Import(Node):
     """Binds one name. Type-only imports count, since annotations name classes.
 
@@ -297,7 +263,6 @@ class Import(Node):
     alias: str
 
 
-@dataclass(eq=False, slots=True)
 class Parameter(Node):
     target: Node  # a name, or a pattern
     default: Node | None = None
@@ -305,8 +270,7 @@ class Parameter(Node):
     annotation: str | None = None
 
 
-@dataclass(eq=False, slots=True)
-class FunctionParts:
+class FunctionParts(Struct, eq=False):
     """An expression body is one `Return`. TypeScript's parameter properties are assignments to `this`."""
 
     parameters: tuple[Parameter, ...]
@@ -316,8 +280,7 @@ class FunctionParts:
     returns: str | None = None  # as `Assign.annotation`, with Promise and Awaitable unwrapped
 
 
-@dataclass(eq=False)
-class Function(Node):
+class Function(Node, dict=True):
     """Lowered, and in Python parsed, only when first needed. The span includes the decorators."""
 
     name: str  # empty when anonymous; `__init__` for every constructor
@@ -329,8 +292,7 @@ class Function(Node):
         return self.load()
 
 
-@dataclass(eq=False, slots=True)
-class ClassParts:
+class ClassParts(Struct, eq=False):
     """The bases include `implements`. An interface is a class with no body, and a TypeScript enum is a mapping."""
 
     bases: Body
@@ -338,8 +300,7 @@ class ClassParts:
     decorators: Body = ()
 
 
-@dataclass(eq=False)
-class Class(Node):
+class Class(Node, dict=True):
     name: str
     load: Callable[[], ClassParts]
 
@@ -348,14 +309,12 @@ class Class(Node):
         return self.load()
 
 
-@dataclass(frozen=True, slots=True)
-class Damage:
+class Damage(Struct, frozen=True):
     span: Span
     reason: str
 
 
-@dataclass(eq=False, slots=True)
-class Module:
+class Module(Struct, eq=False):
     """A data file's body has one expression per document; a YAML alias is the very node that it names."""
 
     source: Source

@@ -17,7 +17,7 @@ def children(node: Node) -> Iterator[Node]:
     elif isinstance(node, Class):
         yield from (*node.parts.decorators, *node.parts.bases, *node.parts.body)
     else:
-        names: tuple[str, ...] = node.__match_args__
+        names: tuple[str, ...] = node.__struct_fields__
         for name in names[1:]:  # the fields after `span`
             child = getattr(node, name)
             if isinstance(child, Node):

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -64,8 +64,7 @@ class UnreadableError(Exception):
     """A file cannot be read, decoded or parsed at all. The message names the cause, in one line."""
 
 
-@dataclass(frozen=True, slots=True)
-class Location:
+class Location(Struct, frozen=True):
     """A range as users see it: 1-based, in characters, with the end just past the last one."""
 
     path: str
@@ -76,8 +75,7 @@ class Location:
     cell: int | None = None  # in a notebook, lines count from the start of this cell
 
 
-@dataclass(frozen=True, eq=False)
-class Source:
+class Source(Struct, frozen=True, eq=False, dict=True):
     """A file's text, without its BOM and with its own line ends. A notebook's text is its code cells, joined."""
 
     path: str  # absolute, with forward slashes
@@ -102,7 +100,7 @@ class Source:
         return Location(self.path, line + shift, column, end_line + shift, end_column, cell)
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     """A range of a source's text, in characters."""
 
     source: Source

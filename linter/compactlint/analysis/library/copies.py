@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from functools import partial
 
+from msgspec.structs import replace
+
 from compactlint.analysis.library.registry import LISTS, function, method
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import copy_record, merge
@@ -43,11 +45,11 @@ def _deep_copy_one(machine: Machine, value: Value, span: Span, depth: int) -> Va
     copy = partial(deep_copy, machine, span=span, depth=depth - 1)
     if isinstance(value, LISTS) and (type(value) is Items or value.items):
         listed = copy_items(machine, value.span or span, value)
-        listed.items = [item._replace(value=copy(item.value)) for item in listed.items]
+        listed.items = [replace(item, value=copy(item.value)) for item in listed.items]
         return listed
     mapping = copy_record(machine, value, value.span)
     for key, entry in mapping.entries.items():
-        mapping.entries[key] = entry._replace(value=copy(entry.value))
+        mapping.entries[key] = replace(entry, value=copy(entry.value))
     return mapping
 
 
@@ -123,4 +125,4 @@ def _names_in(listed: Value) -> set[Hashable]:
 def _omit_none(mapping: Record) -> None:
     for key, entry in mapping.entries.items():
         values = [(when, ABSENT if is_nothing(value) else value) for when, value in options(entry.value)]
-        mapping.entries[key] = entry._replace(value=choose(values), is_certain=False)
+        mapping.entries[key] = replace(entry, value=choose(values), is_certain=False)

@@ -2,6 +2,8 @@
 
 import posixpath
 
+from msgspec.structs import replace
+
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.library.registry import function, method
 from compactlint.analysis.machine import Machine
@@ -43,7 +45,7 @@ def _path(machine: Machine, arguments: Arguments) -> Value | None:
 
 @method((Known,), "joinpath")
 def _join_path(machine: Machine, path: Known, arguments: Arguments) -> Value | None:
-    return _path(machine, arguments._replace(positional=[path, *arguments.positional]))
+    return _path(machine, replace(arguments, positional=[path, *arguments.positional]))
 
 
 @method((Known,), "with_name")

@@ -1,5 +1,7 @@
 """Built-ins that only pass a value or a call along."""
 
+from msgspec.structs import replace
+
 from compactlint.analysis.library.registry import function, is_python, method
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import copy_record, merge
@@ -25,7 +27,7 @@ def _run_in_executor(machine: Machine, loop: Value, arguments: Arguments) -> Val
 
 
 def _without_first(arguments: Arguments) -> Arguments:
-    return arguments._replace(positional=arguments.positional[1:])
+    return replace(arguments, positional=arguments.positional[1:])
 
 
 @function("functools.partial")
@@ -33,7 +35,7 @@ def _partial(machine: Machine, bound: Arguments) -> Value:
     def run(later: Arguments) -> Value:
         keywords = copy_record(machine, bound.keywords, later.span)
         merge(keywords, later.keywords)
-        return _forward(machine, later._replace(positional=bound.positional + later.positional, keywords=keywords))
+        return _forward(machine, replace(later, positional=bound.positional + later.positional, keywords=keywords))
 
     return Native(run)
 

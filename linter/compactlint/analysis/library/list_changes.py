@@ -1,5 +1,7 @@
 """Built-ins that change a list or a set in place."""
 
+from msgspec.structs import replace
+
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard, fresh
 from compactlint.analysis.library.registry import LISTS, Splat, is_python, method
 from compactlint.analysis.machine import Machine
@@ -143,5 +145,5 @@ def reverse(machine: Machine, target: Items, arguments: Arguments) -> Value:
 
 def forget_order(target: Container) -> Container:
     """Once the order is unknown, each element may be anywhere."""
-    target.items = [item._replace(is_many=True) for item in target.items]
+    target.items = [replace(item, is_many=True) for item in target.items]
     return target

@@ -1,5 +1,7 @@
 """Built-ins that make a list, or read one without changing it."""
 
+from msgspec.structs import replace
+
 from compactlint.analysis.guards import ALWAYS, Guard
 from compactlint.analysis.library.list_changes import forget_order, reverse
 from compactlint.analysis.library.registry import LISTS, Splat, function, method, passing
@@ -92,7 +94,7 @@ def _enumerate(machine: Machine, arguments: Arguments) -> Value:
     is_counted = starts_at_zero and is_exact(items)
     for place, item in enumerate(items):
         number = Known(place) if is_counted else Unknown(arguments.span)
-        made.items.append(item._replace(value=listing(arguments.span, number, item.value), position=None))
+        made.items.append(replace(item, value=listing(arguments.span, number, item.value), position=None))
     return made
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from msgspec.structs import replace
+
 from compactlint.analysis.guards import Guard
 from compactlint.analysis.library.registry import function, method
 from compactlint.analysis.machine import Machine
@@ -72,4 +74,4 @@ def _known_items(view: _View, source: Record, when: Guard, span: Span) -> Iterat
 def _unknown_items(view: _View, source: Value, when: Guard) -> list[Item]:
     is_own_view = type(source) is Items and view is _View.VALUES
     items = elements(source if is_own_view else unknown_from(source.span, source))
-    return [item._replace(guard=item.guard & when) for item in items]
+    return [replace(item, guard=item.guard & when) for item in items]

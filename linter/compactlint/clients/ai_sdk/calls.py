@@ -1,7 +1,8 @@
 """The AI SDK's functions and agents, and the request that each provider makes of their settings."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from compactlint.analysis.values import Record, Unknown, Value, reachable
 from compactlint.api.betas import merged

@@ -1,7 +1,8 @@
 """Which model a call names, and which provider serves it."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from compactlint.analysis.guards import Guard, any_of
 from compactlint.analysis.values import Unknown, Value, choose, options, string_of
@@ -12,7 +13,7 @@ _CONVERSE = re.compile(r"@ai-sdk/amazon-bedrock\.(?!.*Anthropic)")
 _OTHER_PROVIDER = re.compile(r"@ai-sdk/(?!anthropic|amazon-bedrock|google-vertex/anthropic|gateway)")
 
 
-class Served(NamedTuple):
+class Served(Struct, frozen=True):
     model_id: Value
     by_converse: Guard
     by_another_company: Guard

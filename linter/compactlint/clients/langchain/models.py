@@ -2,7 +2,9 @@
 
 import re
 from enum import Enum, auto
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.values import Arguments, Known, Record, Unknown, Value, strings_in
@@ -27,7 +29,7 @@ _CLASS_ROUTES = {"ChatBedrock": Route.INVOKE_MODEL, "ChatBedrockConverse": Route
 _PROVIDER_ROUTES = {"bedrock": Route.INVOKE_MODEL, "bedrock_converse": Route.CONVERSE}
 
 
-class Model(NamedTuple):
+class Model(Struct, frozen=True):
     bound: Unknown  # the object that is called
     constructor: Arguments
     route: Route
@@ -35,7 +37,7 @@ class Model(NamedTuple):
     later: Record  # the options that are bound or given at call time, `tools` among them
 
     def given(self, options: Value) -> "Model":
-        return self._replace(later=combined(self.later.span, self.later, options))
+        return replace(self, later=combined(self.later.span, self.later, options))
 
     def fallbacks(self) -> list["Model"]:
         lists = [step.arguments.get(0, "fallbacks") for step in steps_to(self.bound) if step.method in _FALLS_BACK]

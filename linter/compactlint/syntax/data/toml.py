@@ -3,10 +3,10 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 import tree_sitter_toml
+from msgspec import Struct, field
 from tree_sitter import Language, Node, Parser
 
 from compactlint.syntax import build, ir, sitter
@@ -24,15 +24,13 @@ _TOKEN = re.compile(
 _MOMENTS = frozenset({"local_date", "local_date_time", "local_time", "offset_date_time"})
 
 
-@dataclass
-class _Table:
+class _Table(Struct):
     span: Span
     members: dict[str, "_Member"] = field(default_factory=dict)
     is_implied: bool = False  # only by the headers of its sub-tables, so far
 
 
-@dataclass
-class _Member:
+class _Member(Struct):
     key: ir.Constant
     value: ir.Node | _Table | list[_Table]
 
@@ -63,8 +61,7 @@ def lower(source: Source) -> ir.Module:
         return damaged(source, error.offset, f"not valid TOML: {error.reason}")
 
 
-@dataclass
-class _Reader:
+class _Reader(Struct):
     source: Source
 
     def document(self, root: Node) -> ir.Node:

@@ -1,15 +1,14 @@
 """Parses some lines of a module with libcst, and knows where each node lies in the source."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
-import libcst as cst
-from libcst._nodes.internal import CodegenState
+from msgspec import Struct
 
 from compactlint.syntax import ir
 from compactlint.syntax.python.depth import excess
 from compactlint.syntax.python.outline import Line
+from compactlint.syntax.python.parser import CodegenState, cst
 from compactlint.syntax.source import Source, Span
 
 _OPENER = "if 1:\n"  # lets indented lines parse where they stand
@@ -73,8 +72,7 @@ class _Positions(CodegenState):
         self.ranges[id(node)] = (start, ending[1] if ending else self._end)
 
 
-@dataclass(frozen=True, slots=True)
-class Chunk:
+class Chunk(Struct, frozen=True):
     source: Source
     statements: list[cst.CSTNode]
     ranges: dict[int, tuple[int, int]]  # by node id, in the parsed text

@@ -1,7 +1,8 @@
 """Refuses text that would stall libcst's native parser or overflow its stack, which no handler could catch."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compactlint.syntax.limits import MAX_CHAIN, MAX_NESTING, MAX_STATEMENT, TOO_CHAINED, TOO_LONG, TOO_NESTED
 from compactlint.syntax.python.outline import Line
@@ -14,8 +15,7 @@ _FIELD = re.compile(r"\{\{|\{(?:[^{}]++|\{[^{}]*+\})*+\}|\{[\s\S]*")
 _CLAUSE_WEIGHT = 4  # a `lambda` takes several times an operator's share of the stack
 
 
-@dataclass(slots=True)
-class _Group:
+class _Group(Struct):
     """The inside of one pair of brackets. Its height is an upper bound on the depth of its syntax tree."""
 
     links: int = 0  # in the item being read

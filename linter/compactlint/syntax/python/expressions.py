@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-import libcst as cst
+from msgspec.structs import replace
 
 from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python.dispatch import Handlers, registrar
+from compactlint.syntax.python.parser import cst
 from compactlint.syntax.python.scope import Scope
 from compactlint.syntax.source import Span
 
@@ -286,7 +287,7 @@ def parameters(node: cst.Parameters, scope: Scope) -> tuple[ir.Parameter, ...]:
     }
     return tuple(
         ir.Parameter(
-            scope.span(parameter)._replace(end=scope.span(parameter.default or parameter).end),
+            replace(scope.span(parameter), end=scope.span(parameter.default or parameter).end),
             expression(parameter.name, scope),
             optional(parameter.default, scope),
             kind,

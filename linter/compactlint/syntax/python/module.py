@@ -3,13 +3,12 @@
 import re
 from functools import partial
 
-import libcst as cst
-
 from compactlint.syntax import ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python import outline
 from compactlint.syntax.python.chunk import DamagedError, parse_chunk
 from compactlint.syntax.python.outline import Definition, Line
+from compactlint.syntax.python.parser import cst
 from compactlint.syntax.python.scope import File, Scope
 from compactlint.syntax.python.statements import block, class_parts, function_parts
 from compactlint.syntax.source import Source, Span

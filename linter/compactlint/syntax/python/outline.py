@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.syntax.python.tokens import COMMENT, ESCAPE, STRING
 from compactlint.syntax.source import Source, Span
@@ -18,7 +20,7 @@ _DEFINITION = re.compile(r"[ \t\f]*+(?:async[\s\\]+)?(?P<keyword>def|class)[\s\\
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     """A logical line, from its indentation to just before its line end."""
 
     start: int
@@ -89,7 +91,7 @@ def logical_lines(text: str, start: int, end: int) -> list[Line]:
     while (start := scanner.next_start(start)) < end:
         line = scanner.line_at(start)
         # A form feed resets the indentation.
-        lines.append(line if text[start] != "\f" else line._replace(start=text.rindex("\f", start, line.code) + 1))
+        lines.append(line if text[start] != "\f" else replace(line, start=text.rindex("\f", start, line.code) + 1))
         start = line.end
     return lines
 
@@ -108,7 +110,7 @@ def statements(text: str, lines: list[Line]) -> list[list[Line]]:
     return groups
 
 
-class Definition(NamedTuple):
+class Definition(Struct, frozen=True):
     is_class: bool
     name: Span
     header: list[Line]  # the decorators, and the `def` or `class` line

@@ -1,19 +1,17 @@
 """Lowers a `match` pattern to tests of its subject, and assignments from it."""
 
-from dataclasses import dataclass, field
-
-import libcst as cst
+from msgspec import Struct, field
 
 from compactlint.syntax import build, ir
 from compactlint.syntax.python.expressions import expression
+from compactlint.syntax.python.parser import cst
 from compactlint.syntax.python.scope import Scope
 
 # The positional pattern of these classes matches the subject itself.
 _SELF_MATCHING = frozenset({"bool", "bytes", "dict", "float", "frozenset", "int", "list", "set", "str", "tuple"})
 
 
-@dataclass
-class Matcher:
+class Matcher(Struct):
     scope: Scope
     tests: list[ir.Node] = field(default_factory=list)
     captures: list[ir.Assign] = field(default_factory=list)

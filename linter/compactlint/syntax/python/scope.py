@@ -1,23 +1,22 @@
 """What lowering must remember while it reads one function, class or module."""
 
 import re
-from dataclasses import dataclass, field
 from functools import cached_property
 
-import libcst as cst
+from msgspec import Struct, field
 
 from compactlint.syntax import ir
 from compactlint.syntax.annotations import class_named_by
 from compactlint.syntax.build import bound_names
 from compactlint.syntax.python.chunk import Chunk
+from compactlint.syntax.python.parser import cst
 from compactlint.syntax.source import Source, Span
 
 _TYPING_IMPORT = re.compile(r"typing(?:_extensions)? +(?:as +(?P<alias>\w+)|import *(?P<names>\([^()]*|[^\r\n]*))")
 _CAST = re.compile(r"\bcast\b(?: +as +(\w+))?")
 
 
-@dataclass
-class File:
+class File(Struct, dict=True):
     source: Source
     damage: list[ir.Damage] = field(default_factory=list)
 

@@ -1,9 +1,9 @@
 """Hands each syntax node to the function that lowers its kind."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from compactlint.syntax import ir
@@ -25,8 +25,7 @@ def has_token(node: Node, token: str) -> bool:
     return any(child.type == token for child in node.children)
 
 
-@dataclass(slots=True)
-class Lowering:
+class Lowering(Struct):
     source: Source
     expressions: Expressions
     statements: Statements
