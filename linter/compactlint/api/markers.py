@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from stringzilla import contains, find
+
 _BEFORE, _AFTER = 24, 160  # how far a pattern may reach on each side of its anchor
 
 
@@ -13,7 +15,7 @@ def _is_json(data: bytes) -> bool:
 
 def _mixes_retention(data: bytes) -> bool:
     """Whether a file sends messages, and names a model that keeps only the last turn's thinking."""
-    return b"messages" in data and any(name in data for name in _last_turn_models())
+    return contains(data, b"messages") and any(contains(data, name) for name in _last_turn_models())
 
 
 @cache
@@ -24,27 +26,29 @@ def _last_turn_models() -> list[bytes]:
     return [re.sub(r"-\d{8}$", "", row["id"]).encode() for row in rows]
 
 
-# `bytes.find` is many times quicker than a regular expression, so each pattern is tried only around its anchor.
+# A plain search is many times quicker than a regular expression, so each pattern is tried only around its anchor.
 # A pattern with a condition counts only in a file that meets it.
 _MARKERS: dict[bytes, list[tuple[bytes, Callable[[bytes], bool] | None]]] = {
     b"ompact": [
         (rb"compact[a-z]{0,3}_\d{8}|compact-2026-01-12|AnthropicCompaction(?:\(| as )", None),
-        (rb"compaction_?[cC]ontrol\b", lambda data: b"unner" in data),
-        (rb"compact_threshold", lambda data: b"litellm" in data),
-        (rb'"type":\s*"compaction"', lambda data: _is_json(data) and b'"messages"' in data),
+        (rb"compaction_?[cC]ontrol\b", lambda data: contains(data, b"unner")),
+        (rb"compact_threshold", lambda data: contains(data, b"litellm")),
+        (rb'"type":\s*"compaction"', lambda data: _is_json(data) and contains(data, b'"messages"')),
     ],
     b"clear_t": [(rb"clear_t[a-z_]{3,12}_\d{8}", None)],
     b"anagement": [
         (rb"context_?[mM]anagement\W{0,4}[:=][\s\\n\"',]*[{\[(d-][\s\w\\\"',({]{0,60}?\b(?:edits|type)\b", None)
     ],
-    b"summarize": [(rb"type\W{1,8}summarize\\?[\"'\s]", lambda data: b"ompaction" in data or b"OMPACT" in data)],
+    b"summarize": [
+        (rb"type\W{1,8}summarize\\?[\"'\s]", lambda data: contains(data, b"ompaction") or contains(data, b"OMPACT"))
+    ],
     b"udget": [(rb"budget_?[tT]okens\\?[\"']?\s*[:=]", _mixes_retention)],
 }
 
 
 def _search(data: bytes) -> Iterator[tuple[int, int]]:
     for anchor, patterns in _MARKERS.items():
-        if (first := data.find(anchor)) < 0:
+        if (first := find(data, anchor)) < 0:
             continue
         for pattern, condition in patterns:
             if condition is None or condition(data):
@@ -58,7 +62,7 @@ def _around(data: bytes, anchor: bytes, at: int, pattern: re.Pattern[bytes]) -> 
         if match and match.start() <= at:
             yield match.span()
             done = match.end()
-        at = data.find(anchor, max(done, at + 1))
+        at = find(data, anchor, max(done, at + 1))
 
 
 def mentions(data: bytes) -> list[tuple[int, int]]:

@@ -10,8 +10,8 @@ EXIT_INTERRUPTED = 130
 
 
 def main() -> None:
-    # A run is short and frees little, so frequent collections would only cost time.
-    gc.set_threshold(200_000, 20, 100)
+    # Most runs end before a collection would pay for itself. This many objects take some 250 MB.
+    gc.set_threshold(1_400_000, 2, 2)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

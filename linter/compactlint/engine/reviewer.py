@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from compactlint.findings.outcome import Notice
 from compactlint.project.cache import Cache
 from compactlint.project.index import Searches
+from compactlint.project.reading import size_in
 from compactlint.project.settings import Settings
 from compactlint.project.workspace import Answers, RecordingFiles, Workspace, searches_in
 
@@ -66,8 +67,10 @@ class Reviewer:
             files = RecordingFiles(self._workspace)
             return files.answers, review_seed(path, files, settings) if job == "seed" else review_comments(path, files)
 
-        self._is_changed = True
+        self._is_changed, entries = True, self._workspace.index.entries
         workers = min(worker_count(), len(paths) // _SEEDS_PER_WORKER) if self._may_fork and job == "seed" else 1
+        # The largest files tend to take longest, and one that started last would keep the other workers waiting.
+        paths = sorted(paths, key=lambda path: -size_in(entries[path][0])) if workers > 1 else paths
         errors = []
         self._on_progress(0, len(paths))
         for done, (path, result) in enumerate(run_jobs(work, paths, max(workers, 1)), start=1):

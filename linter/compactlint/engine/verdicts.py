@@ -1,9 +1,8 @@
 """Asks the rules about requests, and turns their faults into findings."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-
-from msgspec.structs import replace
 
 from compactlint.analysis.program import Program
 from compactlint.api.request import Request
@@ -17,12 +16,12 @@ from compactlint.syntax.source import Span
 
 
 def findings_of(requests: list[Request], rules: frozenset[str], seed: Module, program: Program) -> list[Finding]:
-    findings: dict[tuple[str, Span], Finding] = {}
+    """One mistake that several requests share is one finding, related to all of them."""
+    mistakes: defaultdict[tuple[Rule, Span], list[Fault]] = defaultdict(list)
     for request in requests:
         for rule, fault in _faults(request, rules):
-            finding, key = _finding(rule, fault, seed, program), (rule.name, fault.span)
-            findings[key] = _merged(findings[key], finding) if key in findings else finding
-    return list(findings.values())
+            mistakes[rule, fault.span].append(fault)
+    return [_finding(rule, faults, seed, program) for (rule, _), faults in mistakes.items()]
 
 
 @cache
@@ -43,39 +42,36 @@ def _is_covered(rule: Rule, fault: Fault, found: list[tuple[Rule, Fault]]) -> bo
     return any(other.name == fault.yields_to and one.span == fault.span for other, one in found if other is not rule)
 
 
-def _finding(rule: Rule, fault: Fault, seed: Module, program: Program) -> Finding:
+def _finding(rule: Rule, accounts: list[Fault], seed: Module, program: Program) -> Finding:
     def module_of(path: str) -> Module | None:
         return seed if path == seed.source.path else program.files.module(path)
 
-    severity = fault.severity or rule.severity
-    if fault.confidence is Confidence.MEDIUM and severity is Severity.ERROR:
-        severity = Severity.WARNING
-    notes = {
-        note.span: note.message for note in reversed(fault.notes) if note.span and _is_apart(note.span, fault.span)
-    }
+    fault = max(accounts, key=lambda account: _severity(rule, account).rank)
+    notes: dict[Span, str] = {}
+    for note in (note for account in (fault, *accounts) for note in account.notes):
+        if note.span and _is_apart(note.span, fault.span):
+            notes.setdefault(note.span, note.message)
     module = module_of(fault.span.source.path)
     return Finding(
         rule=rule.name,
-        severity=severity,
+        severity=_severity(rule, fault),
         confidence=fault.confidence,
         message=fault.message,
         cost=fault.cost,
         help=fault.help,
         location=fault.span.location,
         anchor=anchor_of(module, fault.span) if module else "",
-        related=tuple(Related(span.location, message) for span, message in reversed(notes.items())),
+        related=tuple(Related(span.location, message) for span, message in notes.items()),
         fix=plan(fault.remedy, module_of, program.holding) if fault.remedy else None,
     )
+
+
+def _severity(rule: Rule, fault: Fault) -> Severity:
+    severity = fault.severity or rule.severity
+    return Severity.WARNING if fault.confidence is Confidence.MEDIUM and severity is Severity.ERROR else severity
 
 
 def _is_apart(related: Span, primary: Span) -> bool:
     """A note on the finding's own line would only show that line again."""
     first, second = related.location, primary.location
     return (first.path, first.cell, first.line) != (second.path, second.cell, second.line)
-
-
-def _merged(first: Finding, second: Finding) -> Finding:
-    """One mistake that several requests share is one finding, related to all of them."""
-    stronger = max(first, second, key=lambda finding: finding.severity.rank)
-    related = {related.location: related for related in (*stronger.related, *first.related, *second.related)}
-    return replace(stronger, related=tuple(related.values()))

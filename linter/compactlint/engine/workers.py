@@ -15,7 +15,6 @@ RECURSION_LIMIT = 12_000
 _STACK_BYTES = 128 * 2**20
 _FRAME_SLOTS = 2**17
 _MAX_WORKERS = 4
-_BATCHES_PER_WORKER = 6
 
 _forked_job: Callable[[str], Any]  # inherited through the fork, with all that it refers to
 
@@ -33,19 +32,17 @@ def run_jobs(job: Callable[[str], T], paths: Sequence[str], workers: int) -> Ite
     if workers == 1:
         yield from ((path, _attempt(job, path)) for path in paths)
         return
-    # Neighbours go to the same worker, since they tend to need the same modules.
-    size = max(1, len(paths) // (workers * _BATCHES_PER_WORKER))
     pending = dict.fromkeys(paths)
     while pending:
-        for path, result in _run_forked(job, list(pending), workers, size):
+        for path, result in _run_forked(job, list(pending), workers):
             del pending[path]
             yield path, result
         if pending and workers == 1:
             culprit = next(iter(pending))
             del pending[culprit]
             yield culprit, JobFailure("the process that examined it died")
-        # A worker died. One file at a time, the next death tells which file is to blame.
-        workers = size = 1
+        # A worker died. With one worker, the next death tells which file is to blame.
+        workers = 1
 
 
 def _attempt(job: Callable[[str], T], path: str) -> T | JobFailure:
@@ -69,9 +66,7 @@ def _attempt(job: Callable[[str], T], path: str) -> T | JobFailure:
     return results[0]
 
 
-def _run_forked(
-    job: Callable[[str], T], paths: list[str], workers: int, size: int
-) -> Iterator[tuple[str, T | JobFailure]]:
+def _run_forked(job: Callable[[str], T], paths: list[str], workers: int) -> Iterator[tuple[str, T | JobFailure]]:
     """Yields results in order, and stops early if a worker dies."""
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -83,7 +78,7 @@ def _run_forked(
         workers, multiprocessing.get_context("fork"), signal.signal, (signal.SIGINT, signal.SIG_DFL)
     )
     try:
-        yield from zip(paths, pool.map(_attempt_forked, paths, chunksize=size), strict=True)
+        yield from zip(paths, pool.map(_attempt_forked, paths), strict=True)
     except BrokenProcessPool:
         pass
     except BaseException:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from typing import TypeAlias
 
+from stringzilla import contains, find
+
 from compactlint.project.contents import Contents
 from compactlint.project.paths import as_prefix
 from compactlint.project.reading import Stamp
@@ -85,7 +87,7 @@ class Index:
                 data = read(path)
             except UnreadableError:
                 continue
-            if needle in data and any(not in_import or _may_import(data, at) for at in _places(data, needle)):
+            if contains(data, needle) and any(not in_import or _may_import(data, at) for at in _places(data, needle)):
                 yield path
 
     @cached_property
@@ -113,13 +115,13 @@ def _below(paths: list[str], folder: str) -> list[str]:
 
 
 def _places(data: bytes, word: bytes) -> Iterable[int]:
-    start = data.find(word)
+    start = find(data, word)
     while start >= 0:
         # In a notebook, a word at the start of a line can follow the `n` of an escaped line end.
         starts_word = start == 0 or not _WORD_BYTE.match(data, start - 1) or data.endswith((b"\\n", b"\\t"), 0, start)
         if starts_word and not _WORD_BYTE.match(data, start + len(word)):
             yield start
-        start = data.find(word, start + 1)
+        start = find(data, word, start + 1)
 
 
 def _may_import(data: bytes, at: int) -> bool:

@@ -3,6 +3,8 @@
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 
+from stringzilla import contains
+
 from compactlint.api.markers import mentions_feature
 from compactlint.syntax.source import Language, language_of
 
@@ -33,7 +35,7 @@ def traits_of(path: str, chunks: Iterable[bytes]) -> int:
         text = searchable(chunk)
         if mentions_feature(text):
             traits |= MENTIONS_FEATURE
-        if b"compactlint:" in text:
+        if contains(text, b"compactlint:"):
             traits |= HAS_IGNORE_COMMENT
     return traits
 

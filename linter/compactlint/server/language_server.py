@@ -1,6 +1,7 @@
 """The protocol's messages, and what each one sets off."""
 
 import asyncio
+import gc
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -116,6 +117,7 @@ def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.
 
 
 def serve() -> None:
+    gc.set_threshold(200_000, 20, 100)  # An editor needs short pauses, where a single run needs few.
     server = Server()
     server.feature(types.INITIALIZED)(_watch_files)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_edited)

@@ -9,9 +9,10 @@ from compactlint.syntax.python.outline import Line
 from compactlint.syntax.python.tokens import COMMENT, STRING
 
 _LINKS = r"\b(?:and|or|not|if|for|lambda|await|yield)\b|[-+/%@&|^~.=]|\*\*?|<<|>>"
-_TOKEN = re.compile(rf"{COMMENT}|(?P<format>\b(?i:r?[ft]|[ft]r))?{STRING}|{_LINKS}|[,;()\[\]{{}}]")
-_FIELD_TOKEN = re.compile(rf"{_LINKS}|[,()\[\]{{}}]")
-_FIELD = re.compile(r"\{\{|\{(?:[^{}]++|\{[^{}]*+\})*+\}|\{[\s\S]*")
+# Few files have a line long enough to need these, so they are compiled when used.
+_TOKEN = rf"{COMMENT}|(?P<format>\b(?i:r?[ft]|[ft]r))?{STRING}|{_LINKS}|[,;()\[\]{{}}]"
+_FIELD_TOKEN = rf"{_LINKS}|[,()\[\]{{}}]"
+_FIELD = r"\{\{|\{(?:[^{}]++|\{[^{}]*+\})*+\}|\{[\s\S]*"
 _CLAUSE_WEIGHT = 4  # a `lambda` takes several times an operator's share of the stack
 
 
@@ -38,12 +39,22 @@ def excess(text: str, lines: list[Line]) -> str | None:
         if chain or branches:
             branches = {indent: count for indent, count in branches.items() if indent < line.indent}
             branches.update({line.indent: chain} if chain else {})
-        nesting, height = _measure(text, line) if line.end - line.code > MAX_NESTING else (0, 0)
+        links = sum(branches.values())
+        nesting, height = (0, 0) if _is_plainly_within(text, line, MAX_CHAIN - links) else _measure(text, line)
         if nesting > MAX_NESTING:
             return TOO_NESTED
-        if height + sum(branches.values()) > MAX_CHAIN:
+        if height + links > MAX_CHAIN:
             return TOO_CHAINED
     return None
+
+
+def _is_plainly_within(text: str, line: Line, height: int) -> bool:
+    """Whether a line has too few characters, and too few brackets, to pass a limit."""
+    length = line.end - line.code
+    if length <= MAX_NESTING:
+        return True
+    brackets = sum(text.count(opener, line.code, line.end) for opener in "([{")
+    return length * _CLAUSE_WEIGHT <= height * len("for") and brackets <= MAX_NESTING
 
 
 def _measure(text: str, line: Line) -> tuple[int, int]:
@@ -68,10 +79,10 @@ def _measure(text: str, line: Line) -> tuple[int, int]:
 
 def _tokens(text: str, line: Line) -> list[str]:
     tokens = []
-    for match in _TOKEN.finditer(text, line.code, line.end):
+    for match in re.compile(_TOKEN).finditer(text, line.code, line.end):
         if match[0][0] != "#":
             tokens.append(match[0])
         if match["format"]:
-            for field in _FIELD.findall(match[0]):
-                tokens += _FIELD_TOKEN.findall(field) if field != "{{" else ()
+            for field in re.findall(_FIELD, match[0]):
+                tokens += re.findall(_FIELD_TOKEN, field) if field != "{{" else ()
     return tokens
