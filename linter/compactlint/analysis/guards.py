@@ -46,7 +46,7 @@ class Guard:
         return _conjoin(self, other)
 
     def __or__(self, other: "Guard") -> "Guard":
-        return _not(_conjoin(_not(self), _not(other)))
+        return other if self is NEVER else _not(_conjoin(_not(self), _not(other)))
 
     def __invert__(self) -> "Guard":
         return _not(self)

@@ -19,6 +19,8 @@ def snapshot(value: Value, when: Guard) -> Value:
         nonlocal allowed
         if depth >= _DEPTH - 1:  # one large part must not crowd out the others
             allowed = len(copies) + limits.REACHABLE * 10
+        if type(live) is Known:
+            return live
         live = narrow(live, when)
         if type(live) is Choice:
             return Choice(tuple((guard, freeze(option, depth)) for guard, option in live.options))

@@ -101,6 +101,8 @@ class Field(Struct, frozen=True):
         return spans.pop() if len(spans) == 1 else None
 
     def get(self, name: str) -> "Field":
+        if self.value is ABSENT:
+            return Field(ABSENT, self.when)
         found: list[Option] = []
         key = written = None
         for guard, value in self.options:

@@ -32,7 +32,8 @@ def _says(question: str, text: str) -> bool | None:
     folded = _fold(text)
     # Prompts mix languages, so each one whose cue occurs in the text gets a hearing.
     for name, language in load("phrasings")["languages"].items():
-        if re.search(language["cues"][question], folded):
+        is_unwritable = "script" in language and folded.isascii()  # a script's letters are slow to compile
+        if not is_unwritable and re.search(language["cues"][question], folded):
             heard = folded
             if question == "forbids_tools" and "look_alikes" in language:
                 heard = _pattern(name, "look_alikes").sub(".", folded)
@@ -60,7 +61,7 @@ def _fold(text: str) -> str:
 def _language_of(folded: str) -> str | None:
     phrasings = load("phrasings")
     latin = len(re.findall("[a-z]", folded))
-    east_asian = len(re.findall(phrasings["east_asian_letters"], folded))
+    east_asian = 0 if folded.isascii() else len(re.findall(phrasings["east_asian_letters"], folded))
     foreign = sum(map(str.isalpha, folded)) - latin - east_asian
     if foreign >= _FOREIGN_PHRASE or foreign > latin + east_asian:
         return None

@@ -10,7 +10,7 @@ from compactlint.flow.losses import find_losses
 from compactlint.flow.misplacements import find_misplacements
 from compactlint.flow.neighbours import Neighbours
 from compactlint.flow.pauses import ignores_pause
-from compactlint.flow.usage import counts_passes, find_uncounted
+from compactlint.flow.usage import judge_usage
 from compactlint.syntax.source import Span
 
 
@@ -33,8 +33,7 @@ def _judge_reply(history: History, neighbours: Neighbours) -> None:
     handling.losses = [] if handling.misplacements else find_losses(history, neighbours)
     handling.keeps_block = bool(history.block_goes_back)
     handling.unchecked_cuts = find_unchecked(history)
-    handling.counts_passes = counts_passes(history)
-    handling.uncounted = None if handling.counts_passes else find_uncounted(history)
+    handling.counts_passes, handling.uncounted = judge_usage(history)
     handling.first_block_reads = _first_block_reads(history)
     handling.ignores_pause = ignores_pause(history, neighbours)
 

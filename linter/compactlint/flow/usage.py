@@ -30,13 +30,16 @@ class _Use(Struct, frozen=True):
     is_sum: bool = False
 
 
-def counts_passes(history: History) -> bool:
-    """Whether the compaction iteration's counts go anywhere."""
-    return any(mark.kind is Kind.PASS_COUNT for use in _uses(history) for mark in use.counts)
+def judge_usage(history: History) -> tuple[bool, Uncounted | None]:
+    """Whether the compaction iteration's counts go anywhere; and if not, the bill that is made without them."""
+    uses = list(_uses(history))
+    if any(mark.kind is Kind.PASS_COUNT for use in uses for mark in use.counts):
+        return True, None
+    return False, _uncounted(history, uses)
 
 
-def find_uncounted(history: History) -> Uncounted | None:
-    billed = [use for use in _uses(history) if any(map(_is_top_level_read, use.counts))]
+def _uncounted(history: History, uses: list[_Use]) -> Uncounted | None:
+    billed = [use for use in uses if any(map(_is_top_level_read, use.counts))]
     counts = [mark for use in billed for mark in use.counts if _is_top_level_read(mark)]
     sums = [use for use in billed if use.is_sum]
     # The input alone, merely kept, is the size of the context. A bill has the output too, or adds up.
@@ -136,5 +139,6 @@ def _parts_but_gauges(value: Value) -> list[Value]:
 
 def _is_whole_usage(value: Value) -> bool:
     """Whether this is the reply's usage, or a copy of it, that nothing has picked apart."""
-    marks = marks_in(entry(value, "input_tokens"), entry(value, "output_tokens"))
-    return entry(value, "iterations") is not ABSENT and any(mark.span is None for mark in marks)
+    if entry(value, "iterations") is ABSENT:
+        return False
+    return any(mark.span is None for mark in marks_in(entry(value, "input_tokens"), entry(value, "output_tokens")))

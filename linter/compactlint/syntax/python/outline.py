@@ -15,7 +15,6 @@ _INDENT = re.compile(r"[ \t\f]*+")
 # Everything up to a line end, or to a bracket that does not hold a trifle.
 _TRIFLE = r"""[(\[{][^"'#()\[\]{}\r\n]*+[)\]}]"""
 _RUN = re.compile(rf"""(?:[^"'#()\[\]{{}}\\\r\n]++|{_TRIFLE}|{STRING}|{COMMENT}|{ESCAPE}|\\)*+""")
-_STRING_OR_COMMENT = re.compile(rf"({COMMENT})|{STRING}")
 _DEFINITION = re.compile(r"[ \t\f]*+(?:async[\s\\]+)?(?P<keyword>def|class)[\s\\]+(?P<name>[^\s\\(\[:]+)")
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
 
@@ -127,9 +126,10 @@ def definition(source: Source, statement: list[Line]) -> Definition | None:
 
 
 def find_comments(source: Source) -> list[Span]:
+    string_or_comment = re.compile(rf"({COMMENT})|{STRING}")  # slow to compile, and few runs need it
     return [
         Span(source, *match.span())
         for start, end in regions(source)
-        for match in _STRING_OR_COMMENT.finditer(source.text, start, end)
+        for match in string_or_comment.finditer(source.text, start, end)
         if match[1]
     ]
