@@ -19,8 +19,8 @@ def check(request: Request) -> Iterator[Fault]:
     text only. Mentioning tools, as in "keep the tool results", forbids nothing. English, Chinese, Japanese, Korean,
     Spanish, Portuguese, French and German are understood.
 
-    It is quiet when the request is known to have no tools, and when part of the text is unknown. The fix (unsafe) adds
-    one sentence.
+    It is quiet when the request is known to have no tools, when part of the text is unknown, and when a prohibition is
+    added to the text under a condition. The fix (unsafe) adds one sentence.
 
     ## Why it matters
 
@@ -47,8 +47,10 @@ def check(request: Request) -> Iterator[Fault]:
     """
     if request.tools.is_empty:
         return
-    for edit, text in custom_instructions(request):
-        if forbids_tools(str(text.value)) is False:
+    texts = list(custom_instructions(request))
+    for edit, text in texts:
+        others = [str(other.value) for owner, other in texts if owner is edit]
+        if _allows_tools(str(text.value), others) and not text.when.implies(request.tools.none_when):
             sentence = no_tools_sentence(str(text.value))
             yield Fault(
                 text.span or edit.span,
@@ -58,6 +60,18 @@ def check(request: Request) -> Iterator[Fault]:
                 notes=(used_here(edit.option("instructions"), text.span),),
                 remedy=_remedy(text, sentence),
             )
+
+
+def _allows_tools(text: str, alternatives: list[str]) -> bool:
+    """A prohibition that is added to the text on some paths counts."""
+    return forbids_tools(text) is False and not any(_extends(one, text) and forbids_tools(one) for one in alternatives)
+
+
+def _extends(longer: str, text: str) -> bool:
+    """Whether one text is another with something put into it, at one place."""
+    longer, text = longer.strip(), text.strip()
+    shared = next((place for place, (a, b) in enumerate(zip(longer, text, strict=False)) if a != b), len(text))
+    return longer.endswith(text[shared:])
 
 
 def _remedy(text: Constant, sentence: str) -> Remedy | None:

@@ -20,8 +20,9 @@ def check(request: Request) -> Iterator[Fault]:
     ## What it finds
 
     An unknown key or edit type, wrong casing, a bare integer where an object belongs, a wrong inner `type`, a
-    compaction trigger under 50,000, and edits that are not under `edits`. A known edit with a later date is taken on
-    trust. Corrections of spelling and shape are safe fixes; raising a number is unsafe.
+    compaction trigger under 50,000, and edits that are not under `edits`. Also `keep: { type: "all" }` in the AI SDK,
+    which takes only the string. A known edit with a later date is taken on trust. Corrections of spelling and shape are
+    safe fixes; raising a number is unsafe.
 
     ## Why it matters
 
@@ -52,6 +53,8 @@ def check(request: Request) -> Iterator[Fault]:
         for data, places in field.under(field.may_be_set).variants():
             for problem in problems(data, part):
                 yield _fault(request, problem, places)
+    for value in request.refused:
+        yield Fault(value.span, value.message, help=value.help, cost="The request is never sent.", remedy=value.remedy)
 
 
 def _fault(request: Request, problem: Problem, places: dict[Path, Field]) -> Fault:

@@ -20,7 +20,7 @@ def check(request: Request) -> Iterator[Fault]:
 
     A `clear_thinking_20251015` edit without `keep`, when the model is unknown, chosen at run time, or one of several
     that differ in tier or in their default. Also a conversation with thinking on and no such edit, whose known models
-    differ in their default.
+    differ in their default. The models are those of one call, over all its callers and rounds.
 
     It is quiet for one fixed model. The fix (unsafe) sets `keep` to `"all"`, or adds such an edit to the request's own
     list.
@@ -68,19 +68,25 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
-    edits = request.edits_of(Feature.CLEAR_THINKING)
-    for edit in edits:
+    for edit in request.edits_of(Feature.CLEAR_THINKING):
         yield from _edit_without_keep(request, edit)
-    if not edits and not request.may_have_other_edits and request.thinking_on and not request.handling.is_single_turn:
+    if _relies_on_default(request):
         yield from _defaults_differ(request)
 
 
+def _relies_on_default(request: Request) -> bool:
+    may_have_edit = request.edits_of(Feature.CLEAR_THINKING) or request.may_have_other_edits
+    return bool(request.thinking_on) and not may_have_edit and not request.handling.is_single_turn
+
+
 def _edit_without_keep(request: Request, edit: Edit) -> Iterator[Fault]:
+    if not edit.option("keep").is_absent or edit.misspells("keep"):
+        return
     models = request.models(edit.when)
-    tiers = {tier_of(choice.spelling) for choice in models.known}
-    retentions = {model.thinking_retention for _, model in models.listed} - {None}
-    varies = models.may_be_other or len(tiers) > 1 or len(retentions) > 1
-    if varies and edit.option("keep").is_absent and not edit.misspells("keep"):
+    repeats = [other.models(same.when) for other in request.repeats for same in other.edits if same.span == edit.span]
+    tiers = {tier_of(choice.spelling) for sent in (models, *repeats) for choice in sent.known}
+    retentions = {model.thinking_retention for sent in (models, *repeats) for _, model in sent.listed} - {None}
+    if models.may_be_other or len(tiers) > 1 or len(retentions) > 1:
         why = "is not fixed" if models.may_be_other else "varies"
         place = edit.field.literal
         yield Fault(
@@ -94,7 +100,8 @@ def _edit_without_keep(request: Request, edit: Edit) -> Iterator[Fault]:
 
 
 def _defaults_differ(request: Request) -> Iterator[Fault]:
-    by_retention = {model.thinking_retention: choice for choice, model in request.models(request.thinking_on).listed}
+    sent = [one.models(one.thinking_on) for one in (*filter(_relies_on_default, request.repeats), request)]
+    by_retention = {model.thinking_retention: choice for models in sent for choice, model in models.listed}
     if (keeps := by_retention.get("all")) and (drops := by_retention.get("last_turn")):
         yield Fault(
             request.body.get("thinking").span or request.span,

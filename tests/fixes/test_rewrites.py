@@ -1,4 +1,4 @@
-from compactlint.fixes.intents import AppendText, JoinText, Prepend, ReadVariable, ReplaceName, SetNumber, Step
+from compactlint.fixes.intents import Access, AppendText, JoinText, Prepend, ReadVariable, ReplaceName, SetNumber
 from fixes.marked import fixed
 from fixes.test_plan import cases
 
@@ -72,7 +72,7 @@ def test_joining_the_text(suffix, before, after):
     ("py", "for ‹r› in f():\n    g(«r.text»)\n", None),
 )
 def test_reading_a_variable(suffix, before, after):
-    assert fixed(suffix, before, lambda target, variable: ReadVariable(target, variable, (Step("content"),))) == after
+    assert fixed(suffix, before, lambda target, variable: ReadVariable(target, variable, (Access("content"),))) == after
 
 
 @cases(
@@ -86,7 +86,7 @@ def test_reading_a_variable(suffix, before, after):
     ("ts", "async function h() { const ‹s› = f(); s.on(async () => g(«1»)); }", None),
 )
 def test_a_stream_is_awaited_where_it_can_be(suffix, before, after):
-    steps = (Step("end", is_call=True, waits=True),)
+    steps = (Access("end", is_call=True, waits=True),)
     assert fixed(suffix, before, lambda target, stream: ReadVariable(target, stream, steps)) == after
 
 

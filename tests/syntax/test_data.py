@@ -67,8 +67,8 @@ def test_json_and_yaml_round_trip(value, is_compact, newline):
         ),
         (
             "a.yaml",
-            "- !Ref a\n- !If [b]\n- !!str 1\n- !!int x\n- 1e5\n- {{ c }}\n- '{{ d }}'",
-            [[..., ..., "1", ..., ..., ..., ...]],
+            "- !Ref a\n- !If [b]\n- !!str 1\n- !!int x\n- 1e5\n- {{ c }}",
+            [[..., ..., "1", ..., ..., ...]],
         ),
         (
             "a.yaml",

@@ -105,9 +105,11 @@ def _is_abstract(machine: Machine, method: Closure, arguments: Arguments) -> boo
 
 
 def _likely_owner(machine: Machine, receiver: Value, name: str, arguments: Arguments) -> ClassValue | None:
-    """The class behind an interface: the one that we came from, or the only one with such a method."""
+    """The class behind an interface: the one we came from, the receiver's maker, or the only one with the method."""
     if name in machine.likely_owners:
         return machine.likely_owners[name]()
+    if maker := classes.maker_of(machine, receiver, name):
+        return maker
     if not machine.observer.matters(*containers_among(arguments)) or machine.followed > limits.FOLLOWED_TEXT:
         return None
     found = machine.program.definers(name, _interface_of(receiver), arguments.span.source)

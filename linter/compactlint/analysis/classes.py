@@ -10,7 +10,7 @@ from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.invocation import bind_arguments, invoke, typed, unknown_arguments
 from compactlint.analysis.machine import Machine, handles
 from compactlint.analysis.mappings import merge, read, stored
-from compactlint.analysis.marks import REPLY_KINDS
+from compactlint.analysis.marks import REPLY_KINDS, Kind, Mark
 from compactlint.analysis.modules import follow_or_postpone, scope_of, value_in
 from compactlint.analysis.scopes import ClassValue, Closure, Instance, Lazy, Scope
 from compactlint.analysis.sharing import allow_for_changes
@@ -19,6 +19,7 @@ from compactlint.analysis.values import (
     Arguments,
     Container,
     Entry,
+    Known,
     Record,
     Unknown,
     Value,
@@ -31,6 +32,7 @@ from compactlint.syntax.source import Span
 from compactlint.syntax.words import occurrences
 
 _ANCESTORS = 12
+_INERT_BASES = ("object", "ABC", "Generic", "Protocol")
 
 
 @handles(ir.Class)
@@ -95,9 +97,16 @@ def _members(machine: Machine, of: ClassValue) -> Scope:
                     members.variables[name] = Closure(node.value, of.scope, of)
             elif isinstance(node.value, ir.Name) and node.value.name == name:
                 members.variables[name] = Lazy(partial(_outer, of.scope, name))
+            elif _is_named_after_itself(machine, of, node):
+                members.variables[name] = Known(name.lower(), node.target.span)
             elif node.value is not None:
                 members.variables[name] = lazily(node.value)
     return of.members
+
+
+def _is_named_after_itself(machine: Machine, of: ClassValue, field: ir.Assign) -> bool:
+    is_automatic = isinstance(field.value, ir.Call) and outline.last_name(field.value) == "auto"
+    return is_automatic and _derives_from(machine, of, "StrEnum")
 
 
 def _outer(scope: Scope, name: str) -> Value:
@@ -147,7 +156,17 @@ def _is_script(of: ClassValue) -> bool:
 
 def class_attribute(machine: Machine, of: ClassValue, name: str, span: Span) -> Value:
     value = member(machine, ancestors(machine, of), name, of, span)
-    return Unknown(span, name=f"?{of.node.name}.{name}") if value is ABSENT else value
+    if value is ABSENT:
+        value = Unknown(span, name=f"?{of.node.name}.{name}")
+        machine.inherited[value] = of
+    return value
+
+
+def maker_of(machine: Machine, value: Value, method: str) -> ClassValue | None:
+    """The class with this method that a value came from, as in `Chat.objects.get(id)` or `Chat.findOne(id)`."""
+    origins = value.ancestry() if type(value) is Unknown else ()
+    of = next((machine.inherited[link] for link in origins if link in machine.inherited), None)
+    return of if of and _is_computed(machine, ancestors(machine, of), method) else None
 
 
 def instance_attribute(machine: Machine, instance: Instance, name: str, span: Span) -> Value:
@@ -164,9 +183,21 @@ def instance_attribute(machine: Machine, instance: Instance, name: str, span: Sp
     if instance.settled is not None and name not in instance.settled:
         instance.settled.add(name)
         later = [change for of in order for change in machine.program.changes_of_attribute(of.node, name)]
-        entry = instance.entries[name]
-        instance.entries[name] = replace(entry, value=allow_for_changes(machine, entry.value, later))
+        value = instance.entries[name].value
+        if any(name in _members(machine, of).variables for of in order):
+            value = _open_to_subclasses(value)
+        instance.entries[name] = replace(instance.entries[name], value=allow_for_changes(machine, value, later))
     return read(machine, instance, name, span)
+
+
+def _open_to_subclasses(value: Value) -> Value:
+    """A class's own default holds here, but a request that depends on it is worth a look at the class's users."""
+    marks = value.marks | {Mark(Kind.PARAMETER)}
+    if type(value) is Known:
+        return Known(value.value, value.span, marks, value.pieces)
+    if isinstance(value, Container):
+        value.marks = marks
+    return value
 
 
 def keep_class_default(machine: Machine, instance: Instance, name: str, span: Span) -> None:
@@ -215,14 +246,21 @@ def instantiate(machine: Machine, of: ClassValue, arguments: Arguments) -> Value
     instance = Instance(of, arguments.span, machine.when)
     machine.built.append(instance)
     order = ancestors(machine, of)
+    constructor = member(machine, order, "__init__", instance, arguments.span)
+    if type(constructor) is not Closure and _has_implied_constructor(machine, order):
+        _fill_fields(machine, instance, order, arguments)
     if _is_script(of):
         _initialise_fields(machine, instance, order)
-    constructor = member(machine, order, "__init__", instance, arguments.span)
     if type(constructor) is Closure:
         invoke(machine, constructor, arguments)
-    else:
-        _fill_fields(machine, instance, order, arguments)
     return instance
+
+
+def _has_implied_constructor(machine: Machine, order: list[ClassValue]) -> bool:
+    """Whether a decorator or a library's base class may give a class a constructor that sets its fields."""
+    if any(of.node.parts.decorators for of in order) and not _is_script(order[0]):
+        return True
+    return any(base.name.rpartition(".")[2] not in _INERT_BASES for base in foreign_bases(machine, order[0]))
 
 
 def _initialise_fields(machine: Machine, instance: Instance, order: list[ClassValue]) -> None:

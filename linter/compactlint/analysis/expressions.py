@@ -1,5 +1,7 @@
 """Evaluates expressions other than calls."""
 
+import re
+
 from compactlint.analysis import limits
 from compactlint.analysis.attributes import attribute, index
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard
@@ -44,10 +46,14 @@ from compactlint.syntax.source import Span
 
 _MODEL = frozenset({Mark(Kind.MODEL)})
 _FIRST_ARM = Known(True)
+# What a config file's loader replaces: `${NAME}` anywhere; or a whole `$NAME`, `{{ name }}` or `os.environ/NAME`.
+_PLACEHOLDER = re.compile(r"\$\{[\w{]|\A(?:\$[A-Z_]\w*|\{\{.*\}\}|os\.environ/\w+)\Z")
 
 
 @handles(ir.Constant)
 def _constant(machine: Machine, node: ir.Constant) -> Value:
+    if isinstance(node.value, str) and _PLACEHOLDER.search(node.value) and node.span.source.language.is_data:
+        return Unknown(node.span, name="os.environ[]")
     if isinstance(node.value, str) and len(node.value) < 200 and "claude-" in node.value:
         return Known(node.value, node.span, _MODEL)
     if isinstance(node.value, int | float) and not abs(node.value) < limits.NUMBER:

@@ -14,6 +14,7 @@ from compactlint.analysis.library import (  # noqa: F401
     options,
     patterns,
     promises,
+    react,
     records,
     reflection,
     serialising,

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, effort
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, assumption, effort
 from compactlint.analysis.scopes import ClassValue, Closure, Frame, Scope
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import (
@@ -91,6 +91,7 @@ class Machine(ABC):
         self.modules: dict[str, ModuleScope] = {}
         self.libraries: dict[str, Unknown] = {}
         self.likely_owners: dict[str, Callable[[], ClassValue | None]] = {}  # of methods on unresolved receivers
+        self.inherited: dict[Unknown, ClassValue] = {}  # what classes have from a library's base class
         self.is_guessing = False  # a receiver's class was guessed, so what follows is inferred
         self.has_doubts = self.acts_on_doubts = False  # about values that keep an edit from being built
         self.data: dict[ir.Node, Value] = {}
@@ -100,6 +101,7 @@ class Machine(ABC):
         self.closures: list[Closure] = []
         self.built: list[Container] = []
         self.shared: set[Container] = set()  # globals and attributes, which outlive the run
+        self.failures: list[Guard] = []  # for each attempt that has a handler, when it raised
         self.events: defaultdict[Action, list[Event]] = defaultdict(list)
 
     @abstractmethod
@@ -190,6 +192,12 @@ class Machine(ABC):
         yield
         self.frames.pop()
         self.when, self.scope, self.looping_since = saved
+
+    def may_fail(self) -> Guard:
+        """When an attempt succeeds, as it ordinarily does."""
+        succeeds = assumption()
+        self.failures.append(~succeeds)
+        return succeeds
 
     def log(self, action: Action, subject: Value, value: Value, span: Span, name: str = "") -> None:
         self.events[action].append(Event(subject, value, self.when, span, now(), name))

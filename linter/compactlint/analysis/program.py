@@ -10,10 +10,9 @@ from compactlint.project.files import Files
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span
-from compactlint.syntax.words import changes, occurrences
+from compactlint.syntax.words import IMPORT_WORDS, changes, occurrences
 
-_IMPORT_WORDS = ("import", "import_module", "require")
-_IMPORT_REACH = 300  # characters between such a word and the module's name
+_IMPORT_REACH = 300  # characters between an import's keyword and the module's name
 
 
 class Program:
@@ -122,7 +121,7 @@ class Program:
     def may_import(self, importer: ir.Module, imported: str) -> bool:
         """Whether an import at any depth names a file, and is not known to mean another of that name."""
         source, stem = importer.source, _stem(imported)
-        for word in _IMPORT_WORDS:
+        for word in IMPORT_WORDS:
             for place in occurrences(word, outline.whole(importer)):
                 nearby = Span(source, max(0, place.start - _IMPORT_REACH), place.end + _IMPORT_REACH)
                 for node in path_to(importer.body, place)[-3:] if occurrences(stem, nearby) else ():

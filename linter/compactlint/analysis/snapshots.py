@@ -1,17 +1,20 @@
 """Freezes what a call is given, since the program goes on changing its containers afterwards."""
 
+import re
+
 from msgspec.structs import replace
 
 from compactlint.analysis import limits
 from compactlint.analysis.guards import ALWAYS, Guard
 from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import Choice, Container, Items, Known, Record, Unknown, Value, narrow
+from compactlint.analysis.values import ABSENT, Choice, Container, Items, Known, Record, Unknown, Value, narrow
 
 _DEPTH = 9
 _UNREAD_KEYS = frozenset({"input_schema", "input", "source", "parameters"})  # large, and no rule looks inside
 
 
-def snapshot(value: Value, when: Guard) -> Value:
+def snapshot(value: Value, when: Guard, left_out: re.Pattern[str]) -> Value:
+    """`left_out` matches the names of the values that stand for an option not being given."""
     copies: dict[Value, Value] = {}
     allowed = 0
 
@@ -24,6 +27,8 @@ def snapshot(value: Value, when: Guard) -> Value:
         live = narrow(live, when)
         if type(live) is Choice:
             return Choice(tuple((guard, freeze(option, depth)) for guard, option in live.options))
+        if type(live) is Unknown and left_out.fullmatch(live.name):
+            return ABSENT
         if type(live) is Unknown and None in live.equals and when.implies(live.equals[None]):
             return Known(None, live.span)
         if not isinstance(live, Container) or (type(live) is Unknown and not live.is_changed):

@@ -234,7 +234,7 @@ def _while(machine: Machine, node: ir.While) -> Value:
 @handles(ir.Try)
 def _try(machine: Machine, node: ir.Try) -> Value:
     before, frame = machine.when, machine.frames[-1]
-    succeeds = assumption() if node.handlers else ALWAYS
+    succeeds = machine.may_fail() if node.handlers else ALWAYS
     ended = _run_block(machine, node.body, before & succeeds)
     unhandled = before & ~succeeds
     for handler in node.handlers:

@@ -37,6 +37,7 @@ class Betas(Struct, frozen=True):
     sources: tuple[BetaSource, ...] = ()  # those that are written, from the highest rank down
     slot: Slot | None = None
     unknowns: tuple[Value, ...] = ()  # the sources that could not be resolved
+    overriding: tuple[Value, ...] = ()  # those of them that may replace the names that are sent
 
     def when_sent(self, name: str) -> Guard:
         return any_of(beta.when for beta in self.sent if beta.value == name)
@@ -74,7 +75,7 @@ def _gather(sources: tuple[BetaSource, ...], slot: Slot | None, *, replaces: boo
     sent: list[Constant] = []
     garbled: list[Constant] = []
     overwritten: list[tuple[Constant, BetaSource]] = []
-    unresolved, higher = NEVER, list[BetaSource]()
+    unresolved, higher, overriding = NEVER, list[BetaSource](), list[Value]()
     for source in sources:
         hidden = any_of(other.field.is_set for other in higher) if replaces else NEVER
         names, unknown = _names(source.field)
@@ -82,6 +83,8 @@ def _gather(sources: tuple[BetaSource, ...], slot: Slot | None, *, replaces: boo
         if source.needs_list:
             garbled += source.field.under(~hidden).constants()
             names = [name for name in names if source.field.is_list & name.when]
+        if names and replaces:
+            overriding += [other.field.value for other in higher if other.field.is_unknown]
         for name in names:
             if name.when & ~hidden:
                 sent.append(replace(name, when=name.when & ~hidden))
@@ -91,7 +94,9 @@ def _gather(sources: tuple[BetaSource, ...], slot: Slot | None, *, replaces: boo
             higher.append(source)
     written = tuple(source for source in higher if source.field.is_set)
     unknowns = tuple(source.field.value for source in higher) if unresolved else ()
-    return Betas(tuple(sent), unresolved, (), tuple(overwritten), tuple(garbled), written, slot, unknowns)
+    return Betas(
+        tuple(sent), unresolved, (), tuple(overwritten), tuple(garbled), written, slot, unknowns, (*overriding,)
+    )
 
 
 def _names(source: Field) -> tuple[list[Constant], Guard]:

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from compactlint.analysis.guards import Guard
 from compactlint.api.features import Feature
-from compactlint.fixes.intents import Role, Step
+from compactlint.fixes.intents import Access, Role
 from compactlint.syntax.source import Span
 
 
@@ -22,7 +22,7 @@ class WholeContent(Struct, frozen=True):
 
     target: Span
     reply: Span  # the variable that holds the reply
-    steps: tuple[Step, ...]  # from there to what should be written
+    steps: tuple[Access, ...]  # from there to what should be written
     role: Role
     label: str  # how a message names it
 

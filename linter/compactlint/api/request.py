@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct, field
 
-from compactlint.analysis.guards import Guard, any_of
+from compactlint.analysis.guards import NEVER, Guard, any_of
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.values import Value
 from compactlint.api.betas import Betas
@@ -65,7 +65,7 @@ class Models(Struct, frozen=True):
 
 
 class Obstacle(Struct, frozen=True):
-    """Why a call cannot carry a feature, or why a framework drops an option."""
+    """Why a call cannot carry a feature, or why a framework drops or refuses an option."""
 
     span: Span
     message: str
@@ -77,6 +77,7 @@ class Tools(Struct, frozen=True):
     names: frozenset[str] = frozenset()
     is_complete: bool = False
     is_any_known: bool = False
+    none_when: Guard = NEVER  # such as on the `else` of `if tools:`
 
     @property
     def is_empty(self) -> bool:
@@ -95,9 +96,11 @@ class Request(Struct, eq=False, dict=True):
     is_runner: bool = False
     unsupported: Obstacle | None = None
     ignored: list[Obstacle] = field(default_factory=list)
+    refused: list[Obstacle] = field(default_factory=list)  # values that the API takes, and the client does not
     handling: Handling = field(default_factory=Handling)
     catalogue: Catalogue = field(default_factory=Catalogue)
     max_trigger_ratio: float = 0.8
+    repeats: list["Request"] = field(default_factory=list)  # what the same call sends at other times
     compacts_nearby: Callable[[], bool] = bool  # whether connected code has a compaction edit
 
     @property

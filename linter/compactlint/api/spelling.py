@@ -1,7 +1,6 @@
 """How a client spells the API's keys, so that messages and fixes speak as the user writes."""
 
 import json
-import re
 
 from msgspec import Struct, field
 
@@ -13,12 +12,6 @@ class Spelling(Struct, frozen=True):
     is_camel: bool = False
     whole_reply: str = "`response.content`"  # what to put back into the history
     passes: str = "`usage.iterations`"
-
-    @property
-    def path_to_turns(self) -> list[str]:
-        """The attributes of a result that hold its turns, if `whole_reply` names them for certain."""
-        match = re.fullmatch(r"`result\.([\w.]+)`", self.whole_reply)
-        return match[1].split(".") if match else []
 
     def key(self, wire_key: str) -> str:
         return self.renamed.get(wire_key) or (camel_case(wire_key) if self.is_camel else wire_key)

@@ -1,5 +1,6 @@
 """A call into a library, as an adapter sees it, and the way to record the request that it sends."""
 
+import re
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -23,6 +24,7 @@ from compactlint.flow.exchange import Exchange
 from compactlint.syntax.source import Span
 
 ReplyMaker: TypeAlias = Callable[[Machine, Exchange], Value]
+_NOT_GIVEN = re.compile(r"anthropic\.(_types\.)?(NOT_GIVEN|not_given|omit|(NotGiven|Omit)\(\))")
 
 
 class Call(Struct, frozen=True):
@@ -57,7 +59,7 @@ class Call(Struct, frozen=True):
     def field(self, value: Value, when: Guard = ALWAYS) -> Field:
         """A value as it is now, for the rules to read."""
         when &= self.machine.when
-        return Field(snapshot(value, when), when)
+        return Field(snapshot(value, when, _NOT_GIVEN), when)
 
     def request(self, client: str, body: Value, spelling: Spelling = WIRE) -> Request:
         """The request that sends a body in wire spelling, as yet without betas."""

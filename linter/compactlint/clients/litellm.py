@@ -46,8 +46,8 @@ from compactlint.clients.edits import is_edit
 from compactlint.clients.obstacles import dropped
 from compactlint.clients.origins import Step, maker_of
 from compactlint.clients.replies import Message, guarded, open_record
-from compactlint.fixes.intents import Remedy, ReplaceValue
-from compactlint.flow.exchange import Exchange
+from compactlint.fixes.intents import Access, Remedy, ReplaceValue
+from compactlint.flow.exchange import Exchange, WayBack
 
 LIBRARIES = ("litellm",)
 _COMPLETION = re.compile(r"litellm(\.main|\.\S*Router\(\))?\.a?completion(_with_retries)?")
@@ -231,6 +231,8 @@ def _completion_reply(machine: Machine, exchange: Exchange) -> Value:
     choice = open_record(message=turn, delta=turn, finish_reason=exchange.part(Kind.STOP_REASON))
     response = open_record("ModelResponse", choices=listing(None, choice))
     response.items = [Item(ALWAYS, response, is_many=True)]  # streamed, it is its own chunks
+    steps = (Access("choices"), Access(0), Access("message"), Access("model_dump", is_call=True))
+    exchange.ways_back[response] = WayBack(steps, "`{}.choices[0].message.model_dump()`", gives_turn=True)
     return response
 
 

@@ -3,6 +3,8 @@
 import re
 
 from compactlint.analysis import outline
+from compactlint.analysis.guards import Guard, any_of
+from compactlint.analysis.operations import occupied, truth
 from compactlint.analysis.scopes import ClassValue, Closure
 from compactlint.analysis.values import Arguments, Items, Record, Unknown, is_nothing, string_of
 from compactlint.api.fields import Field
@@ -30,10 +32,16 @@ def tools_of(body: Field) -> Tools:
     """From a list of definitions or functions, or from a mapping by name."""
     found = [_tools_in(alternative) for alternative in body.get("tools").alternatives()]
     return Tools(
+        none_when=_when_empty(body.get("tools")) & ~body.get("mcp_servers").is_set,
         names=frozenset(name for tools in found for name in tools.names),
         is_complete=body.get("mcp_servers").is_absent and all(tools.is_complete for tools in found),
         is_any_known=any(tools.is_any_known for tools in found),
     )
+
+
+def _when_empty(tools: Field) -> Guard:
+    held = ((guard, occupied(one) if isinstance(one, Items | Record) else truth(one)) for guard, one in tools.options)
+    return any_of(guard & ~has_any for guard, has_any in held)
 
 
 def _tools_in(given: Field) -> Tools:

@@ -1,5 +1,6 @@
 """Examines one file that mentions a feature: finds its requests, and asks the rules about each."""
 
+from collections import defaultdict
 from functools import partial
 
 from compactlint.analysis.program import Program
@@ -18,7 +19,9 @@ from compactlint.findings.outcome import Notice
 from compactlint.project.files import Files
 from compactlint.project.settings import Settings
 from compactlint.syntax.ir import Module
-from compactlint.syntax.source import Language, language_of
+from compactlint.syntax.source import Language, Span, language_of
+
+_REPEATS = 16  # of one call, compared with each other
 
 
 def examine(path: str, files: Files, settings: Settings) -> Examination:
@@ -34,7 +37,11 @@ def _examine_module(module: Module, files: Files, settings: Settings) -> Examina
     search.explore(module)
     requests = [exchange.request for exchange in search.exchanges()]
     catalogue = Catalogue(settings.models)
+    by_call: defaultdict[Span, list[Request]] = defaultdict(list)
     for request in requests:
+        by_call[request.span].append(request)
+    for request in requests:
+        request.repeats = [other for other in by_call[request.span][:_REPEATS] if other is not request]
         request.catalogue, request.max_trigger_ratio = catalogue, settings.max_trigger_ratio
         request.compacts_nearby = partial(_compacts_nearby, program, request, requests)
     findings = findings_of(requests, settings.rules, module, program)

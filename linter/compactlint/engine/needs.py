@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from compactlint.analysis.guards import Guard
 from compactlint.analysis.marks import Kind
+from compactlint.analysis.trace import Event
 from compactlint.analysis.values import Unknown, Value, marks_in
 from compactlint.api.features import Feature
 from compactlint.api.request import Request
@@ -12,13 +13,20 @@ from compactlint.flow.exchange import Exchange
 _BETAS = frozenset(feature.beta for feature in Feature)
 
 
-def needed_by(exchanges: list[Exchange]) -> set[Hashable]:
-    values: list[Value] = []
+def needed_by(exchanges: list[Exchange], comparisons: list[Event]) -> set[Hashable]:
+    values = [side for test in comparisons if _tests_reply(test) for side in (test.subject, test.value)]
     for exchange in exchanges:
         values += _decisive(exchange.request) + _gates(exchange.request)
+        if exchange.request.uses(*Feature):
+            values += exchange.request.betas.overriding
         if exchange.compacted:  # a filter may lie between the store and the request
             values += [Value(None, source.marks) for source in _unknown_turns(exchange)]
     return {mark.subject for mark in marks_in(*values) if mark.kind is Kind.POSTPONED}
+
+
+def _tests_reply(test: Event) -> bool:
+    """Whether a block's type or a stop reason is compared with something, which decides what becomes of the block."""
+    return any(mark.kind in (Kind.BLOCK_TYPE, Kind.STOP_REASON) for mark in test.subject.marks | test.value.marks)
 
 
 def _gates(request: Request) -> list[Value]:

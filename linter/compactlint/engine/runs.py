@@ -12,6 +12,7 @@ from compactlint.analysis.invocation import unknown_arguments
 from compactlint.analysis.modules import scope_of
 from compactlint.analysis.program import Program
 from compactlint.analysis.scopes import ClassValue, Closure, Instance
+from compactlint.analysis.trace import Action
 from compactlint.analysis.unseen import call_back
 from compactlint.analysis.usages import Site
 from compactlint.analysis.values import Arguments, Record, Unknown, Value
@@ -103,8 +104,8 @@ class _Pass:
             self._rerun_if_needed()
 
     def _rerun_if_needed(self) -> None:
-        wanted = self.machine.program.wanted
-        if self.may_rerun and (needed := needed_by(self.dispatcher.exchanges) - wanted):
+        wanted, comparisons = self.machine.program.wanted, self.machine.events[Action.COMPARE]
+        if self.may_rerun and (needed := needed_by(self.dispatcher.exchanges, comparisons) - wanted):
             wanted |= needed
             raise _RerunError
 

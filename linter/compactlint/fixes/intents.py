@@ -87,7 +87,7 @@ class Role(Enum):
     CONTENT = auto()  # the target is a call that makes a message, and only its content is replaced
 
 
-class Step(Struct, frozen=True):
+class Access(Struct, frozen=True):
     """One access on the way from a variable to a part of its value."""
 
     name: str | int
@@ -101,7 +101,7 @@ class ReadVariable(Struct, frozen=True):
 
     target: Span
     variable: Span  # where it is assigned
-    steps: tuple[Step, ...]
+    steps: tuple[Access, ...]
     role: Role = Role.VALUE
 
 

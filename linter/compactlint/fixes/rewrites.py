@@ -3,7 +3,7 @@
 import re
 
 from compactlint.fixes.editor import Editor
-from compactlint.fixes.intents import Role, Step
+from compactlint.fixes.intents import Access, Role
 from compactlint.fixes.leftovers import remove_leftovers
 from compactlint.fixes.place import Place, members, pair_named
 from compactlint.fixes.splices import Splice, UncertainError, insertion
@@ -36,7 +36,7 @@ def join_text(editor: Editor) -> list[Splice]:
     # A node leaves out `await` and casts, so only a plain chain of names can be copied.
     if not re.fullmatch(r"""[\w$.\[\]"']+""", blocks.span.text):
         raise UncertainError
-    text, kind = ("block" + _access(editor, Step(key, is_key)) for key in ("text", "type"))
+    text, kind = ("block" + _access(editor, Access(key, is_key)) for key in ("text", "type"))
     empty, wanted = _literal(editor, ""), _literal(editor, "text")
     if editor.lines.source.language.is_python:
         return editor.replace_text(f"{empty}.join({text} for block in {blocks.span.text} if {kind} == {wanted})")
@@ -45,7 +45,7 @@ def join_text(editor: Editor) -> list[Splice]:
     )
 
 
-def read_variable(editor: Editor, variable: Place, steps: tuple[Step, ...], role: Role) -> list[Splice]:
+def read_variable(editor: Editor, variable: Place, steps: tuple[Access, ...], role: Role) -> list[Splice]:
     if role is Role.CONTENT:
         editor = editor.at(_content_argument(editor.place))
     target, assignment = editor.place, _assignment(variable)
@@ -87,7 +87,7 @@ def _literal(editor: Editor, value: str | int) -> str:
     return editor.writer.value(value, "", has_room=False)
 
 
-def _access(editor: Editor, step: Step) -> str:
+def _access(editor: Editor, step: Access) -> str:
     if isinstance(step.name, int) or (step.is_key and editor.lines.source.language.is_python):
         return f"[{_literal(editor, step.name)}]"
     return f".{step.name}" + "()" * step.is_call

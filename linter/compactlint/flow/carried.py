@@ -19,7 +19,7 @@ def find_carried(exchange: Exchange, exchanges: list[Exchange]) -> Iterator[Carr
 
 
 def _carried(origin: Exchange, request: Request, rounds: list[Request]) -> CarriedBlock | None:
-    when = request.when & origin.compacted & keeps(origin, request.body.get("messages").value)
+    when = request.when & origin.compacted & keeps(origin, request.body.get("messages").value, is_sent=True)
     feature = Feature.ON_DEMAND if origin.is_on_demand else Feature.COMPACT
     compacts = origin.request.uses(feature)
     is_other_branch = not origin.is_on_demand and any(not one.when & compacts for one in rounds)

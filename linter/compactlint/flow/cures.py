@@ -3,16 +3,15 @@
 from msgspec.structs import replace
 
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import ABSENT, Container, Record
+from compactlint.analysis.values import Container, Record
 from compactlint.api.handling import WholeContent
-from compactlint.fixes.intents import Role, Step
+from compactlint.api.turns import TURN_CLASSES
+from compactlint.fixes.intents import Access, Role
 from compactlint.flow.blocks import entry
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History, Write
 from compactlint.flow.keeping import keeps
 from compactlint.syntax.source import Span
-
-_LITELLM_TURN = (Step("choices"), Step(0), Step("message"), Step("model_dump", is_call=True))
 
 
 def cure(history: History, write: Write) -> WholeContent | None:
@@ -24,13 +23,13 @@ def cure(history: History, write: Write) -> WholeContent | None:
         return None
     variables = [bound for bound in history.events(Action.BIND) if _is_visible(bound, write, target)]
     for bound in reversed(variables):
-        if whole := _content_in(exchange, bound, target) or _turn_in(exchange, bound, write):
+        if whole := _content_in(exchange, bound, target) or _by_way_back(exchange, bound, turn, target):
             return replace(whole, role=Role.CONTENT) if _is_made_by_call(turn) else whole
     return None
 
 
 def _is_made_by_call(turn: Container) -> bool:
-    return isinstance(turn, Record) and turn.class_name == "AIMessage"
+    return isinstance(turn, Record) and turn.class_name in TURN_CLASSES
 
 
 def _written_content(turn: Container) -> Span | None:
@@ -55,32 +54,19 @@ def _is_visible(bound: Event, write: Write, target: Span) -> bool:
 
 
 def _content_in(exchange: Exchange, bound: Event, target: Span) -> WholeContent | None:
-    """The content of a message, or of a stream's final message."""
+    """The `content` of a message."""
     reply = bound.value
-    if not isinstance(reply, Record) or reply not in exchange.wholes:
-        return None
-    if reply.class_name == "MessageStream":
-        method = "get_final_message" if target.source.language.is_python else "finalMessage"
-        steps = (Step(method, is_call=True, waits=True), Step("content"))
-        return WholeContent(target, bound.span, steps, Role.VALUE, f"the `content` of `{bound.name}.{method}()`")
-    if not keeps(exchange, entry(reply, "content")):
+    if not isinstance(reply, Record) or reply not in exchange.wholes or not keeps(exchange, entry(reply, "content")):
         return None
     is_key = not reply.class_name and target.source.language.is_python
     label = f'`{bound.name}["content"]`' if is_key else f"`{bound.name}.content`"
-    return WholeContent(target, bound.span, (Step("content", is_key),), Role.VALUE, label)
+    return WholeContent(target, bound.span, (Access("content", is_key),), Role.VALUE, label)
 
 
-def _turn_in(exchange: Exchange, bound: Event, write: Write) -> WholeContent | None:
-    """The framework's own turn, where the block travels beside the content."""
-    reply, turn, request = bound.value, write.turn, exchange.request
-    if turn.span is None or turn.entries.keys() != {"role", "content"} or not keeps(exchange, reply):
+def _by_way_back(exchange: Exchange, bound: Event, turn: Container, target: Span) -> WholeContent | None:
+    """What the client says leads from its reply to the content, or to a turn of its own making."""
+    if (way := exchange.ways_back.get(bound.value)) is None:
         return None
-    if isinstance(reply, Record) and reply.class_name == "ModelResponse":
-        label = f"`{bound.name}.choices[0].message.model_dump()`"
-        return WholeContent(turn.span, bound.span, _LITELLM_TURN, Role.VALUE, label)
-    path = request.spelling.path_to_turns
-    if not path or entry(reply, "textStream") is ABSENT:
-        return None
-    is_streamed = "stream" in request.span.text.rpartition(".")[2]
-    steps = (Step(path[0], waits=is_streamed), *map(Step, path[1:]))
-    return WholeContent(turn.span, bound.span, steps, Role.ELEMENTS, f"`{bound.name}.{'.'.join(path)}`")
+    is_plain_turn = turn.entries.keys() == {"role", "content"}
+    replaced = target if not way.gives_turn else turn.span if is_plain_turn else None
+    return WholeContent(replaced, bound.span, way.steps, way.role, way.label.format(bound.name)) if replaced else None

@@ -7,8 +7,18 @@ from compactlint.analysis.marks import Kind, Mark, Marks
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.values import ABSENT, Unknown, Value, lineage, marks_in, now
 from compactlint.api.request import Request
+from compactlint.fixes.intents import Access, Role
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
+
+
+class WayBack(Struct, frozen=True):
+    """How code gets, from one of a client's objects, what belongs in the history."""
+
+    steps: tuple[Access, ...]
+    label: str  # how a message names it, with `{}` for the variable
+    gives_turn: bool = False  # and not only its content
+    role: Role = Role.VALUE
 
 
 class Exchange(Struct, eq=False, dict=True):
@@ -25,6 +35,7 @@ class Exchange(Struct, eq=False, dict=True):
     summary: Unknown = field(default_factory=lambda: Unknown(None))
     reply: Value = ABSENT
     wholes: set[Value] = field(default_factory=set)  # the reply and its usage, as they arrived
+    ways_back: dict[Value, WayBack] = field(default_factory=dict)  # where that is not simply `content`
 
     def __post_init__(self) -> None:
         # What the history was made from when it was sent; the run goes on to change it.

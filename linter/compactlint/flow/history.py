@@ -52,6 +52,11 @@ class History:
     def is_after_call(self, event: Event) -> bool:
         return event.time > self.exchange.time
 
+    def is_on_error_path(self, event: Event) -> bool:
+        """Whether something happens only after a failure that the call itself did not follow."""
+        sent = self.exchange.request.when
+        return any(event.when.implies(failed) and not sent.implies(failed) for failed in self.machine.failures)
+
     @property
     def stores(self) -> list[Event]:
         """The later calls of unseen code that keeps what it is given."""
@@ -66,7 +71,8 @@ class History:
         for when, turn in options(event.value, event.when & exchange.compacted):
             is_from_reply = is_turn(turn) and exchange.marks_on(turn, *CONTENT_KINDS)
             if is_from_reply and isinstance(turn, Container) and isinstance(target, Container):
-                yield Write(turn, target, when & turn.born, keeps(exchange, turn), event)
+                kept = keeps(exchange, turn, is_sent=self.is_sent_as_it_is(target))
+                yield Write(turn, target, when & turn.born, kept, event)
 
     @cached_property
     def block_goes_back(self) -> Guard:

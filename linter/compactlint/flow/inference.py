@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Unknown, Value, containers, listing, reachable
+from compactlint.analysis.values import Text, Unknown, Value, containers, listing, reachable
 from compactlint.api.handling import Loss, LossKind
 from compactlint.flow.blocks import is_turn, strings_within
 from compactlint.flow.culprits import describe
@@ -14,6 +14,7 @@ from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import CONTENT_KINDS, History
 from compactlint.flow.keeping import keeps
 from compactlint.flow.neighbours import Neighbours
+from compactlint.flow.stores import writes_file
 from compactlint.syntax.source import Span
 
 _ASSISTANT = re.compile(r"^assistant$|'assistant'")  # as a role, or within SQL
@@ -23,7 +24,7 @@ def infer_loss(history: History, neighbours: Neighbours) -> Loss | None:
     exchange = history.exchange
     outliving = [event for event in history.events(Action.WRITE, Action.ADD) if _outlives(history, event.subject)]
     stores = [*history.stores, *outliving]
-    if any(keeps(exchange, event.value) for event in stores):
+    if any(keeps(exchange, event.value) for event in stores) or _files_block(history):
         return None
     if loss := _stored_without_block(history, stores):
         return loss
@@ -36,6 +37,13 @@ def infer_loss(history: History, neighbours: Neighbours) -> Loss | None:
     return _returned_without_block(history, results) or _dead_end(history, neighbours, leaving)
 
 
+def _files_block(history: History) -> bool:
+    """Whether the block is written to a file, perhaps as one piece of a line."""
+    written = list(reachable(*(call.value for call in history.events(Action.ESCAPE) if writes_file(call))))
+    pieces = [piece for text in written if type(text) is Text for _, piece in text.parts]
+    return any(keeps(history.exchange, value) for value in (*written, *pieces))
+
+
 def _outlives(history: History, subject: Value) -> bool:
     """Whether a container was there before the call, or came from a library, and we cannot see who reads it."""
     unknown = [held for held in containers(subject) if type(held) is Unknown]
@@ -46,7 +54,7 @@ def _lossy(history: History, events: list[Event]) -> list[Event]:
     """The events that carry some of the reply's content, without its block."""
     exchange = history.exchange
     carrying = [event for event in events if exchange.marks_on(event.value, *CONTENT_KINDS)]
-    return [event for event in carrying if not keeps(exchange, event.value)]
+    return [event for event in carrying if not keeps(exchange, event.value) and not history.is_on_error_path(event)]
 
 
 def _loss_at(history: History, event: Event) -> Loss:

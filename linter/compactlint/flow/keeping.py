@@ -10,14 +10,18 @@ from compactlint.flow.exchange import Exchange
 _DEPTH = 8
 
 
-def keeps(exchange: Exchange, value: Value) -> Guard:
-    """When a value holds the reply's compaction block, in a form that can be sent again."""
-    return _Search(exchange).visit(value, _DEPTH)
+def keeps(exchange: Exchange, value: Value, *, is_sent: bool = False) -> Guard:
+    """When a value holds the reply's compaction block, in a form that can be sent again.
+
+    A store can decode a JSON string, but in what `is_sent` as it stands, that is only text.
+    """
+    return _Search(exchange, decodes=not is_sent).visit(value, _DEPTH)
 
 
 class _Search:
-    def __init__(self, exchange: Exchange) -> None:
+    def __init__(self, exchange: Exchange, *, decodes: bool) -> None:
         self._exchange = exchange
+        self._decodes = decodes
         self._answers: dict[Container, Guard] = {}
 
     def visit(self, value: Value, depth: int) -> Guard:
@@ -33,7 +37,7 @@ class _Search:
     def _inspect(self, held: Container, depth: int) -> Guard:
         if type(held) is Unknown:
             if held.payload is not None:
-                return self.visit(held.payload, depth)
+                return self.visit(held.payload, depth) if self._decodes else NEVER
             if self._is_made_from_whole_block(held):
                 return ALWAYS
             if not held.is_changed:

@@ -23,8 +23,10 @@ from compactlint.flow.sieves import sieve_in
 
 def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
     exchange = history.exchange
-    if _sends_bare_summary(history) or _stores_bare_summary(history):
+    if _sends_bare_summary(history):
         return []
+    if _stores_bare_summary(history):
+        return list(_rebuilt_unsigned(history, neighbours))
     losses = list(_traced(history))
     if losses or exchange.is_on_demand or exchange.request.is_runner:
         return losses
@@ -32,6 +34,15 @@ def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
         return [Loss(LossKind.FILTER, span, None)]
     loss = infer_loss(history, neighbours) if _trail_ends(history) else None
     return [loss] if loss else []
+
+
+def _rebuilt_unsigned(history: History, neighbours: Neighbours) -> Iterator[Loss]:
+    """An on-demand summary is stored without its signature, and connected code makes a block that has none."""
+    exchange = history.exchange
+    kept = (event.value for event in history.events(Action.ESCAPE, Action.WRITE, Action.ADD, Action.RETURN))
+    drops_signature = exchange.is_on_demand and not any(exchange.marks_on(value, Kind.SIGNATURE) for value in kept)
+    if drops_signature and (block := neighbours.unsigned_block()):
+        yield Loss(LossKind.UNSIGNED, block, None, is_traced=False)
 
 
 def _trail_ends(history: History) -> bool:
@@ -60,7 +71,7 @@ def _losing_writes(history: History) -> Iterator[Write]:
     for write in history.writes:
         if write.turn in judged or not (history.includes(write.target) or _is_swapped_in(history, write)):
             continue
-        if not lacks(write.when, _made_good(history, write)):
+        if not lacks(write.when, _made_good(history, write)) or history.is_on_error_path(write.event):
             judged.add(write.turn)
         elif not _is_own_format(history, write):
             judged.add(write.turn)

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.machine import Machine
+from compactlint.api.features import Feature
 from compactlint.api.turns import CONTENT_KEYS
+from compactlint.flow.blocks import BLOCK_TYPE
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span
@@ -50,12 +52,25 @@ class Neighbours:
     def unseen_turn(self) -> Span | None:
         """A place that the run did not reach, where an assistant turn is made from something other than a literal."""
         reached = {made.span for made in self._machine.built}
-        for path in self._constants("assistant"):
+        return next((span for span, _ in self._computed("assistant") if span not in reached), None)
+
+    def unsigned_block(self) -> Span | None:
+        """A compaction block that is written out with no signature. Only threshold compaction makes such blocks."""
+        if next(self._constants(Feature.COMPACT.type), None):
+            return None
+        return next((span for span, keys in self._computed(BLOCK_TYPE) if keys == {"type", "content"}), None)
+
+    def _computed(self, text: str) -> Iterator[tuple[Span, set[object]]]:
+        """The mappings that hold this text beside content that is no literal, each with its keys."""
+        for path in self._constants(text):
             match path[-3:]:
-                case [ir.Mapping(entries=entries) | ir.Call(keywords=entries) as turn, ir.Pair(), _]:
-                    if turn.span not in reached and _has_computed_content(entries):
-                        return turn.span
-        return None
+                case [ir.Mapping(entries=entries) | ir.Call(keywords=entries) as made, ir.Pair(), _]:
+                    if _has_computed_content(entries):
+                        yield made.span, set(map(_key_of, entries))
+
+
+def _key_of(entry: ir.Node) -> object:
+    return entry.key.value if isinstance(entry, ir.Pair) and isinstance(entry.key, ir.Constant) else entry
 
 
 def _has_computed_content(entries: Iterable[ir.Node]) -> bool:

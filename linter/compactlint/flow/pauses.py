@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Items
+from compactlint.analysis.values import Items, Unknown, Value
 from compactlint.api.features import Feature
 from compactlint.api.turns import PAUSE_REASONS
 from compactlint.flow.blocks import BLOCK_TYPE, strings_within
@@ -22,21 +22,24 @@ def ignores_pause(history: History, neighbours: Neighbours) -> bool:
 
 
 def _tests_for_pause(history: History) -> bool:
-    compared = set(_compared_with_reply(history))
+    operands = list(_compared_with_reply(history))
+    if any(type(other) is Unknown and not other.is_changed for other in operands):
+        return True  # a constant that we cannot resolve may be the very one
+    compared = {text for other in operands for text in strings_within(other)}
     if any(BLOCK_TYPE in text for text in compared) or compared & PAUSE_REASONS:
         return True
     # A loop that goes on until the turn ends also goes on after a pause.
     return history.exchange.is_in_loop and "end_turn" in compared and "tool_use" not in compared
 
 
-def _compared_with_reply(history: History) -> Iterator[str]:
-    """The strings that the stop reason or the block's type is compared with."""
+def _compared_with_reply(history: History) -> Iterator[Value]:
+    """What the stop reason or the block's type is compared with."""
     for test in history.machine.events[Action.COMPARE]:
         for ours, other in ((test.subject, test.value), (test.value, test.subject)):
             # A list of block types is a filter; a list of stop reasons is a test.
             kinds = (Kind.STOP_REASON,) if type(other) is Items else (Kind.STOP_REASON, Kind.BLOCK_TYPE)
             if type(ours) is not Items and history.exchange.marks_on(ours, *kinds):
-                yield from strings_within(other)
+                yield other
 
 
 def _stop_reason_leaves(history: History) -> bool:

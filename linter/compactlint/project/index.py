@@ -14,6 +14,7 @@ from compactlint.project.paths import as_prefix
 from compactlint.project.reading import Stamp
 from compactlint.project.traits import BINARY, MINIFIED, traits_of
 from compactlint.syntax.source import UnreadableError, language_of
+from compactlint.syntax.words import IMPORT_WORDS
 
 Entries: TypeAlias = dict[str, tuple[Stamp, int]]  # each file's stamp and traits
 # A word, a folder, whether to look in Python or in scripts, and whether only an import counts.
@@ -23,7 +24,7 @@ Searches: TypeAlias = dict[Search, tuple[str, ...]]
 _WORD_BYTE = re.compile(rb"\w")
 # A line of an import, which may be no more than a list of names, or a quoted path.
 _IMPORT_LINE = re.compile(
-    rb"""\b(?:import|import_module|require)\b|\bfrom\s*["']|^\s*["'`][^\s"'`]+["'`],?\s*$"""
+    rf"\b(?:{'|'.join(IMPORT_WORDS)})\b|".encode() + rb"""\bfrom\s*["']|^\s*["'`][^\s"'`]+["'`],?\s*$"""
     rb"|^\s*\w+(?: as \w+)?(?:,\s*\w+(?: as \w+)?)*,?\s*(?:[)\\#]|$)"
 )
 _LINE_REACH = 500  # bytes looked at on each side of a word

@@ -9,6 +9,7 @@ MUTATORS = frozenset(
     {"add", "add_argument", "append", "clear", "extend", "insert", "pop", "push", "remove", "set", "set_defaults"}
     | {"setdefault", "splice", "unshift", "update", "use"}
 )
+IMPORT_WORDS = ("import", "import_module", "require")
 _REACH = 200  # characters looked at on each side of a name
 _CHANGE = re.compile(
     r"(?P<path>(?:\[[^\]\n]*\]|\.\w+)*?)"

@@ -5,7 +5,7 @@ import posixpath
 from msgspec.structs import replace
 
 from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.library.registry import function, method
+from compactlint.analysis.library.registry import function, is_python, method
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.modules import data_in, open_module
 from compactlint.analysis.operations import compute, concatenate
@@ -15,7 +15,7 @@ from compactlint.analysis.values import Arguments, Known, Text, Unknown, Value, 
 @function("open", "fs.readFileSync", "fs.default.readFileSync", "fs/promises.readFile", "fs.promises.readFile")
 @function("fs/promises.default.readFile", "Deno.readTextFile")
 def _open(machine: Machine, arguments: Arguments) -> Value | None:
-    if "w" in (string_of(arguments.get(1, "mode")) or ""):
+    if not set("wax").isdisjoint(string_of(arguments.get(1, "mode")) or "") and is_python(arguments):
         return None
     return machine.each(arguments.get(0), lambda path: _read(machine, path, arguments) or Unknown(arguments.span))
 

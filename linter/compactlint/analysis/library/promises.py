@@ -1,6 +1,6 @@
 """Promises and futures. One stands for its own result, so awaiting it changes nothing."""
 
-from compactlint.analysis.guards import ALWAYS, any_of, assumption
+from compactlint.analysis.guards import ALWAYS, any_of
 from compactlint.analysis.library.registry import function, method
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.values import ABSENT, Arguments, Native, Option, Unknown, Value, choose, listing
@@ -32,7 +32,7 @@ def _then(machine: Machine, promised: Value, arguments: Arguments) -> Value:
 
 @method((Value,), "catch")
 def _catch(machine: Machine, promised: Value, arguments: Arguments) -> Value:
-    succeeds, error = assumption(), Unknown(None)
+    succeeds, error = machine.may_fail(), Unknown(None)
 
     def settle(outcome: Value) -> Value:
         return machine.apply(arguments.get(0), arguments.span, error) if outcome is error else outcome

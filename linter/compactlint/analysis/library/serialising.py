@@ -2,10 +2,10 @@
 
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.library.copies import deep_copy
-from compactlint.analysis.library.registry import function
+from compactlint.analysis.library.registry import call_method, function, method, passing
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import Kind
-from compactlint.analysis.values import Arguments, Container, Unknown, Value, marks_in, unknown_from
+from compactlint.analysis.values import Arguments, Container, Record, Unknown, Value, marks_in, unknown_from
 from compactlint.syntax.source import Span
 
 
@@ -14,6 +14,12 @@ def _encode(machine: Machine, arguments: Arguments) -> Value:
     encoded = unknown_from(arguments.span, arguments.get(0))
     encoded.name, encoded.truth, encoded.payload = "?string", ALWAYS, arguments.get(0)
     return encoded
+
+
+@method((Record,), "model_dump_json", "to_json")
+def _dump_json(machine: Machine, source: Record, arguments: Arguments) -> Value | None:
+    dumped = call_method(machine, source, "model_dump", arguments)
+    return dumped and _encode(machine, passing(arguments.span, dumped))
 
 
 @function("json.loads", "json.load", "JSON.parse", "orjson.loads", "json5.load", "json5.loads")

@@ -10,7 +10,14 @@ from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.api.spelling import Spelling
 from compactlint.clients.ai_sdk.models import Served, served
-from compactlint.clients.ai_sdk.options import CONFIG, SPELLING, add_anthropic_options, anthropic_options, common_body
+from compactlint.clients.ai_sdk.options import (
+    CONFIG,
+    SPELLING,
+    add_anthropic_options,
+    anthropic_options,
+    common_body,
+    refused_values,
+)
 from compactlint.clients.ai_sdk.replies import convert_stream, make_reply
 from compactlint.clients.ai_sdk.versions import major_version
 from compactlint.clients.bedrock import converse_request
@@ -19,6 +26,8 @@ from compactlint.clients.bodies import assign, carry, combined, has_any, part
 from compactlint.clients.call import Call
 from compactlint.clients.obstacles import dropped
 from compactlint.clients.origins import steps_to
+from compactlint.fixes.intents import Access, Role
+from compactlint.flow.exchange import WayBack
 
 LIBRARIES = ("ai", "@ai-sdk")
 _CLIENT = "Vercel AI SDK"
@@ -27,7 +36,7 @@ _AGENT = re.compile(r"ai\.\w*Agent")
 _AGENT_METHOD = re.compile(r"ai\.\w*Agent\(\)\.(generate|stream)")
 _BEDROCK_NAMES = ("amazonBedrock", "bedrock")
 _USE_INVOKE = "Use `bedrockAnthropic` from `@ai-sdk/amazon-bedrock/anthropic`."
-_WHOLE_REPLY = {6: "`result.response.messages`", 7: "`result.responseMessages`"}
+_PATHS_TO_TURNS = {6: ("response", "messages"), 7: ("responseMessages",)}  # by major version
 
 
 def adapt(call: Call) -> Value | None:
@@ -56,7 +65,9 @@ def _send(call: Call, settings: Record, stands_for: Unknown | None = None) -> Va
         request = _anthropic_request(call, body, settings)
     if stands_for:
         return call.send(request, stands_for=stands_for)
-    reply = make_reply(settings, call.arguments.span, is_last_step_only=_loses_earlier_steps(call, settings))
+    reply = make_reply(
+        settings, call.arguments.span, _way_back(call), is_last_step_only=_loses_earlier_steps(call, settings)
+    )
     return call.send(request, part(body, "messages"), reply)
 
 
@@ -70,7 +81,7 @@ def _not_for_claude(call: Call, model: Served, stands_for: Unknown | None) -> Va
 def _anthropic_request(call: Call, body: Record, settings: Record) -> Request:
     ignored = add_anthropic_options(call, body, settings)
     request = call.request(_CLIENT, body, _spelling(call))
-    request.ignored = ignored
+    request.ignored, request.refused = ignored, refused_values(request)
     listed = beta_list(call.field(anthropic_options(settings)), "anthropicBeta", needs_list=False)
     request.betas = merged(listed, beta_header(call.field(settings), "headers"))
     request.betas = request.betas.adding(Feature.CLEAR_TOOL_USES.beta, request.config.is_set)
@@ -81,7 +92,15 @@ def _anthropic_request(call: Call, body: Record, settings: Record) -> Request:
 
 
 def _spelling(call: Call) -> Spelling:
-    return replace(SPELLING, whole_reply=_WHOLE_REPLY.get(major_version(call, "ai") or 0, SPELLING.whole_reply))
+    turns = _way_back(call)
+    return replace(SPELLING, whole_reply=turns.label.format("result")) if turns else SPELLING
+
+
+def _way_back(call: Call) -> WayBack | None:
+    if (path := _PATHS_TO_TURNS.get(major_version(call, "ai") or 0)) is None:
+        return None
+    steps = (Access(path[0], waits="stream" in call.method), *map(Access, path[1:]))
+    return WayBack(steps, f"`{{}}.{'.'.join(path)}`", gives_turn=True, role=Role.ELEMENTS)
 
 
 def _replays_signed_block(request: Request) -> bool:

@@ -4,13 +4,14 @@ from compactlint.analysis.library.copies import deep_copy
 from compactlint.analysis.values import ABSENT, Entry, Known, Record, Unknown, Value, containers, reachable, record
 from compactlint.api.features import Feature
 from compactlint.api.fields import Field
-from compactlint.api.request import Obstacle
+from compactlint.api.request import Obstacle, Request
 from compactlint.api.spelling import Spelling, camel_case
 from compactlint.clients.ai_sdk.versions import major_version
 from compactlint.clients.bodies import allow_for_thinking, as_messages, assign, carry, part
 from compactlint.clients.call import Call
 from compactlint.clients.edits import configures, is_edit
 from compactlint.clients.obstacles import dropped, misspelt
+from compactlint.fixes.intents import Remedy, ReplaceValue
 
 SPELLING = Spelling(
     {"output_format": "output"},
@@ -71,6 +72,17 @@ def translate(call: Call, body: Record, *, accepts_snake_case: bool = False) -> 
         for key in [key for key in WIRE_KEYS if key in edit.entries]:
             edit.entries[WIRE_KEYS[key]] = edit.entries.pop(key)
     return ignored
+
+
+def refused_values(request: Request) -> list[Obstacle]:
+    """The provider's own schema knows only the string form of keeping all thinking."""
+    keeps = [edit.option("keep") for edit in request.edits_of(Feature.CLEAR_THINKING)]
+    message = 'The AI SDK throws on `keep: { type: "all" }`.'
+    return [
+        Obstacle(place, message, 'Write `keep: "all"`.', Remedy("Use the string", (ReplaceValue(place, "all"),), True))
+        for keep in keeps
+        if keep.get("type").equals("all") and (place := keep.written)
+    ]
 
 
 def _drop_snake_case(edit: Record) -> list[Obstacle]:

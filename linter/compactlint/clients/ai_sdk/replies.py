@@ -8,7 +8,7 @@ from compactlint.analysis.values import Arguments, Entry, Item, Known, Native, R
 from compactlint.clients.bodies import assign, list_of, part
 from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.replies import Message, guarded, open_record
-from compactlint.flow.exchange import Exchange
+from compactlint.flow.exchange import Exchange, WayBack
 from compactlint.syntax.source import Span
 
 _AFTER_STEP = ("onStepFinish", "onStepEnd")
@@ -17,12 +17,14 @@ _UI_METHODS = ("toUIMessageStream", "toUIMessageStreamResponse", "pipeUIMessageS
 _UI_MESSAGE = "<ui>"  # the key under which a stream holds the message that the UI helpers make of it
 
 
-def make_reply(settings: Record, span: Span, *, is_last_step_only: bool) -> ReplyMaker:
+def make_reply(settings: Record, span: Span, turns: WayBack | None, *, is_last_step_only: bool) -> ReplyMaker:
     def reply(machine: Machine, exchange: Exchange) -> Value:
         message = Message(machine, exchange)
         step = _result(message, has_block_in_response=True)
         result = _result(message, has_block_in_response=False) if is_last_step_only else step
         _add_streams(result, message)
+        if turns:
+            exchange.ways_back[result] = turns
         _run_callbacks(machine, settings, _AFTER_STEP, step, span)
         _run_callbacks(machine, settings, _AFTER_ALL, result, span)
         return result

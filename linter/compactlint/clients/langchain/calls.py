@@ -4,8 +4,19 @@ import re
 from collections.abc import Callable
 
 from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import ABSENT, Item, Items, Record, Unknown, Value, lineage, options, record
+from compactlint.analysis.sequences import add, elements
+from compactlint.analysis.values import (
+    ABSENT,
+    Item,
+    Items,
+    Record,
+    Unknown,
+    Value,
+    containers,
+    lineage,
+    options,
+    record,
+)
 from compactlint.clients.bodies import as_messages, has_any, list_of, part
 from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.langchain.models import BINDS, MODEL, Model, model_in
@@ -16,6 +27,7 @@ from compactlint.clients.origins import Step, maker_of, options_of, steps_to
 LIBRARIES = ("@langchain", "langchain", "langchain_anthropic", "langchain_aws", "langchain_core", "langgraph")
 _AGENT = re.compile(r"@?(langchain|langgraph|deepagents)\S*\.create_?(react_?|deep_?)?agent", re.IGNORECASE)
 _TURN = re.compile(r"@?langchain\S*\.AIMessage")
+_ADDS_TURN = ("add_ai_message", "addAIMessage", "addAIChatMessage")  # to a chat history
 _RUNS = ("invoke", "ainvoke", "stream", "astream", "batch", "abatch")
 _STRUCTURES = ("with_structured_output", "withStructuredOutput")
 _HISTORY_KEY = re.compile(r"messages|history", re.IGNORECASE)
@@ -25,6 +37,8 @@ def adapt(call: Call) -> Value | None:
     name, receiver = call.callee.name, call.callee.parent
     if _TURN.fullmatch(name):
         return turn_from(call)
+    if call.method in _ADDS_TURN and receiver:
+        return _add_turn(call, receiver)
     if MODEL.fullmatch(name) or (call.method in BINDS and maker_of(call.callee, MODEL)):
         return _make_model(call)
     if _AGENT.fullmatch(name):
@@ -34,6 +48,12 @@ def adapt(call: Call) -> Value | None:
     if agent := maker_of(receiver, _AGENT):
         return _run_agent(call, agent)
     return _run_chain(call, receiver)
+
+
+def _add_turn(call: Call, chat_history: Unknown) -> Value:
+    for messages in containers(part(chat_history, "messages")):
+        add(call.machine, messages, Item(ALWAYS, turn_from(call)), call.arguments.span)
+    return call.result()
 
 
 def _make_model(call: Call) -> Value | None:

@@ -10,7 +10,8 @@ from compactlint.clients.call import ReplyMaker
 from compactlint.clients.replies.events import events_of
 from compactlint.clients.replies.message import Message
 from compactlint.clients.replies.objects import as_read_at, define_methods, open_record
-from compactlint.flow.exchange import Exchange
+from compactlint.fixes.intents import Access
+from compactlint.flow.exchange import Exchange, WayBack
 
 COMPACT_NEXT = ("compact_before_next_turn", "compactBeforeNextTurn")
 
@@ -37,6 +38,9 @@ def sdk_stream(machine: Machine, exchange: Exchange) -> Value:
     subscribe = Entry(_subscription(message, stream))
     stream.entries.update(on=subscribe, once=subscribe)
     exchange.wholes.add(stream)
+    final = "get_final_message" if exchange.request.span.source.language.is_python else "finalMessage"
+    steps = (Access(final, is_call=True, waits=True), Access("content"))
+    exchange.ways_back[stream] = WayBack(steps, f"the `content` of `{{}}.{final}()`")
     return stream
 
 

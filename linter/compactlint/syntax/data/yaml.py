@@ -20,7 +20,6 @@ _PLAIN_COLLECTIONS = frozenset({None, "!", f"{_STANDARD}map", f"{_STANDARD}seq"}
 
 _PROPERTIES = re.compile(r"(?:[&!]\S*+(?:\s|#[^\r\n]*+)*+)*+")  # an anchor and a tag
 _EXPONENT = re.compile(r"[-+]?\d[\d.]*[eE][-+]?\d+")  # a string in YAML 1.1, and a number in 1.2
-_PLACEHOLDER = re.compile(r"\{\{.*\}\}")
 _COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
 _COMMENT_OR_MARKUP = re.compile(rf"{_COMMENT.pattern}|(?P<markup>(?<!\$)\{{\{{|\{{%|\{{#)")
 _FIRST_LINE = re.compile(r"[^\r\n]*")
@@ -110,7 +109,7 @@ class _Document:
             with suppress(ValueError, LookupError, OverflowError):
                 construct = self._constructor.yaml_constructors[tag]
                 return ir.Constant(span, construct(self._constructor, yaml.ScalarNode(tag, text)))
-        is_uncertain = _PLACEHOLDER.fullmatch(text) or (event.implicit[0] and _EXPONENT.fullmatch(text))
+        is_uncertain = event.implicit[0] and _EXPONENT.fullmatch(text)
         return ir.Constant(span, text) if kind in _TEXTUAL and not is_uncertain else ir.Opaque(span)
 
     def _collection(self, event: Any, start: int) -> ir.Node:
