@@ -30,7 +30,7 @@ class Atom:
 
 
 class Guard:
-    __slots__ = ("atom", "high", "low", "negation", "proxy", "serial", "size")
+    __slots__ = ("atom", "count", "high", "implied", "low", "negation", "proxy", "serial", "size")
 
     high: "Guard"
     low: "Guard"
@@ -41,6 +41,8 @@ class Guard:
         self.negation: Guard | None = None
         self.proxy: Guard | None = None
         self.size = 0  # at least its number of nodes, once that has been needed
+        self.count = 0  # the exact number, likewise
+        self.implied: frozenset[Guard] | None = None  # the landmarks, or their negations, that it implies
 
     def __and__(self, other: "Guard") -> "Guard":
         return _conjoin(self, other)
@@ -77,7 +79,7 @@ class Guard:
 
     def bounded(self) -> "Guard":
         """This condition, or a single test in its place if it is too intricate to carry along a path."""
-        is_small = _measure(self) <= limits.TEST_NODES or len(_nodes(self)) <= limits.TEST_NODES
+        is_small = _measure(self) <= limits.TEST_NODES or _count(self) <= limits.TEST_NODES
         return self if is_small else _proxy(self)
 
     @property
@@ -99,6 +101,7 @@ class Guard:
 _TERMINAL = Atom(0, None, False)
 ALWAYS, NEVER = Guard(_TERMINAL), Guard(_TERMINAL)
 ALWAYS.negation, NEVER.negation = NEVER, ALWAYS
+ALWAYS.implied = NEVER.implied = frozenset()
 
 
 def fresh(subject: object = None) -> Guard:
@@ -154,23 +157,41 @@ def _proxy(guard: Guard) -> Guard:
         holds = _node(Atom(next(_orders), guard, True), NEVER, ALWAYS)
         holds.atom.is_landmark = True
         proxy = holds if _holds_ordinarily(guard, set()) else _not(holds)
-        landmarks = sorted({node.atom for node in _nodes(guard) if node.atom.is_landmark}, key=lambda atom: -atom.order)
-        tests = [_node(atom, NEVER, ALWAYS) for atom in landmarks]
-        implied = [side for test in tests for side in (test, _not(test)) if guard.implies(side)]
-        for side in implied[: limits.LANDMARKS]:
+        for side in sorted(_implied(guard), key=lambda side: -side.atom.order)[: limits.LANDMARKS]:
             proxy = _and(proxy, side, [limits.GUARD_NODES])
         guard.proxy, _not(guard).proxy = proxy, _not(proxy)
     return guard.proxy
 
 
-def _nodes(guard: Guard) -> set[Guard]:
-    seen, pending = {ALWAYS, NEVER}, [guard]
-    while pending:
-        if (node := pending.pop()) not in seen:
-            seen.add(node)
-            pending += (node.low, node.high)
+def _implied(guard: Guard) -> frozenset[Guard]:
+    if guard.implied is None:
+        atom, low, high = guard.atom, guard.low, guard.high
+        if low is not NEVER and high is not NEVER:
+            guard.implied = (found := _implied(high)) and found & _implied(low)
+        else:
+            guard.implied = _implied(high if low is NEVER else low)
+            if atom.is_landmark:
+                guard.implied |= {_node(atom, NEVER, ALWAYS) if low is NEVER else _node(atom, ALWAYS, NEVER)}
+    return guard.implied
+
+
+def _nodes(guard: Guard) -> list[Guard]:
+    seen, found = {ALWAYS, NEVER}, [] if guard.atom is _TERMINAL else [guard]
+    for node in found:
+        if (low := node.low) not in seen:
+            seen.add(low)
+            found.append(low)
+        if (high := node.high) not in seen:
+            seen.add(high)
+            found.append(high)
     effort[0] += len(seen) // 4
-    return seen - {ALWAYS, NEVER}
+    return found
+
+
+def _count(guard: Guard) -> int:
+    if not guard.count:
+        guard.count = len(_nodes(guard))
+    return guard.count
 
 
 def _holds_ordinarily(guard: Guard, failed: set[Guard]) -> bool:
@@ -198,18 +219,18 @@ def _conjoin(first: Guard, second: Guard) -> Guard:
         effort[0] += spent
         if not result.size:
             most = _measure(first) + _measure(second) + spent
-            result.size = most if most <= limits.GUARD_NODES else len(_nodes(result))
+            result.size = most if most <= limits.GUARD_NODES else _count(result)
         if result.size <= limits.GUARD_NODES:
             return result
     except _TooIntricateError:
         effort[0] += limits.GUARD_NODES * 2
-    smaller, larger = sorted((first, second), key=lambda guard: len(_nodes(guard)))
+    smaller, larger = sorted((first, second), key=_count)
     return _conjoin(smaller, _proxy(larger))
 
 
 def _measure(guard: Guard) -> int:
     if not guard.size:
-        guard.size = len(_nodes(guard))
+        guard.size = _count(guard)
     return guard.size
 
 
