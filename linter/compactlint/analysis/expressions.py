@@ -5,7 +5,7 @@ import re
 from compactlint.analysis import limits
 from compactlint.analysis.attributes import attribute, index
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard
-from compactlint.analysis.library.types import instance_test, type_name
+from compactlint.analysis.library.types import instance_test, is_class, type_name
 from compactlint.analysis.machine import Machine, handles
 from compactlint.analysis.mappings import add_rest, copy_record, key_of, merge, new_record, put, write
 from compactlint.analysis.marks import Kind, Mark
@@ -37,6 +37,7 @@ from compactlint.analysis.values import (
     Value,
     choose,
     containers,
+    listing,
     narrow,
     options,
     unknown_from,
@@ -157,6 +158,9 @@ def _binary(machine: Machine, node: ir.Binary) -> Value:
 
 def combine(machine: Machine, symbol: str, left: Value, right: Value, span: Span) -> Value:
     kinds = {type(container) for container in containers(left) + containers(right)}
+    if symbol == "|" and is_class(right) and (type(left) is Items or is_class(left)):
+        # A union, which to `isinstance` is a tuple.
+        return copy_items(machine, span, left if type(left) is Items else listing(span, left), listing(span, right))
     if symbol in ("+", "|") and Items in kinds:
         return copy_items(machine, span, left, right)
     if symbol == "|" and Record in kinds:

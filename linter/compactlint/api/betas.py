@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of
 from compactlint.analysis.operations import split
-from compactlint.analysis.values import ABSENT, Known, Text, Unknown, Value
+from compactlint.analysis.values import ABSENT, Item, Items, Known, Text, Unknown, Value
 from compactlint.api.fields import Constant, Field
 from compactlint.syntax.source import Span
 
@@ -67,8 +67,20 @@ def merged(*sources: BetaSource, slot: Slot | None = None) -> Betas:
 
 
 def header_in(headers: Field, label: str) -> BetaSource:
-    """Header names ignore case."""
+    """Header names ignore case. In a list of pairs, a name may be repeated."""
+    if headers.is_list:
+        return BetaSource(_values_in_pairs(headers), label)
     return BetaSource(headers.get(next((key for key in headers.keys() if key.lower() == HEADER), HEADER)), label)  # noqa: SIM118
+
+
+def _values_in_pairs(headers: Field) -> Field:
+    values = Items(None)
+    for pair in headers.elements():
+        name, value = (*pair.elements(), pair, pair)[:2]
+        is_ours = any_of(text.when for text in name.constants() if str(text.value).lower() == HEADER)
+        if when := is_ours | name.is_unknown:
+            values.items.append(Item(when, value.value, span=value.written))
+    return Field(values if values.items else ABSENT, headers.when)
 
 
 def _gather(sources: tuple[BetaSource, ...], slot: Slot | None, *, replaces: bool) -> Betas:

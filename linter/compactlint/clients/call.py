@@ -93,7 +93,8 @@ class Call(Struct, frozen=True):
     def _record(self, request: Request, history: Value, objects: tuple[Unknown, ...]) -> Exchange:
         used = {link for made in objects for link in made.ancestry()}
         given = [value for made in objects for step in steps_to(made) for value in step.arguments.values]
-        exchange = Exchange(request, history, self.machine.stack, edit_spans(*self.arguments.values, *given))
+        covers = edit_spans(*self.arguments.values, *given)
+        exchange = Exchange(request, history, self.machine.stack, covers, self.arguments)
         exchange.is_guessed = self.machine.is_guessing
         exchange.is_in_loop = self.machine.looping_since >= 0
         self.exchanges[:] = [*(other for other in self.exchanges if other.stands_for not in used), exchange]

@@ -1,6 +1,7 @@
 """LiteLLM: its `completion` calls, its Anthropic interface, and the deployments of its proxy and router."""
 
 import re
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -41,7 +42,7 @@ from compactlint.clients.bodies import (
     part,
     token_trigger,
 )
-from compactlint.clients.call import Call
+from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.edits import is_edit
 from compactlint.clients.obstacles import dropped
 from compactlint.clients.origins import Step, maker_of
@@ -69,11 +70,9 @@ def adapt(call: Call) -> Value | None:
     if _ROUTER.fullmatch(name):
         return _router(call)
     if _COMPLETION.fullmatch(name):
-        body = _body(call, "model", "messages")
-        return call.send(request_for(call, body), part(body, "messages"), _completion_reply)
+        return _send(call, ("model", "messages"), request_for, _completion_reply)
     if _MESSAGES.fullmatch(name):
-        body = _body(call, "max_tokens", "messages", "model")
-        return call.send(_messages_request(call, body), part(body, "messages"), _messages_reply)
+        return _send(call, ("max_tokens", "messages", "model"), _messages_request, _messages_reply)
     return None
 
 
@@ -83,9 +82,10 @@ def _router(call: Call) -> Value:
     for deployment in _deployments(router):
         with call.machine.only(deployment.guard):
             body = combined(call.arguments.span, part(deployment.value, "litellm_params"))
-            request = request_for(call, open_ended(body))
+            alone = replace(call, arguments=replace(call.arguments, positional=[body], keywords=Record(None)))
+            request = request_for(alone, open_ended(body))
             request.is_sent = False
-            call.send(request)
+            alone.send(request)
     return router.result
 
 
@@ -93,15 +93,20 @@ def _deployments(router: Step) -> list[Item]:
     return elements(router.arguments.get(0, "model_list"))
 
 
-def _body(call: Call, *positional_keys: str) -> Record:
-    body = combined(call.arguments.span, call.options)
-    assign(body, **dict(zip(positional_keys, call.arguments.positional, strict=False)))
-    if (router := maker_of(call.callee, _ROUTER)) is None:
-        return body
-    deployed = _deployed_as(router, part(body, "model"))
-    body = combined(call.arguments.span, deployed, body)
-    carry(body, deployed, model="model")
-    return body
+def _send(
+    call: Call, positional_keys: tuple[str, ...], translate: Callable[[Call, Record], Request], reply: ReplyMaker
+) -> Value:
+    """A router's call makes one request for each deployment that it may reach."""
+    given = combined(call.arguments.span, call.options)
+    assign(given, **dict(zip(positional_keys, call.arguments.positional, strict=False)))
+
+    def send_to(deployment: Value) -> Value:
+        body = combined(call.arguments.span, deployment, given)
+        carry(body, deployment, model="model")
+        return call.send(translate(call, body), part(body, "messages"), reply)
+
+    router = maker_of(call.callee, _ROUTER)
+    return call.machine.each(_deployed_as(router, part(given, "model")) if router else ABSENT, send_to)
 
 
 def _deployed_as(router: Step, alias: Value) -> Value:

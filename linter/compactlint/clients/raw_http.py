@@ -113,7 +113,11 @@ def _betas(call: Call, sender: Unknown, post: _Post, request: Request) -> Betas:
 
 
 def _speaks_to_the_api(headers: Field) -> bool:
-    return any(name in _API_HEADERS for name in map(str.lower, headers.keys()))
+    names = [
+        *headers.keys(),
+        *(name for pair in headers.elements() for one in pair.elements() for name in one.strings()),
+    ]
+    return any(name.lower() in _API_HEADERS for name in names)
 
 
 def _session_headers(sender: Unknown) -> list[Value]:

@@ -8,6 +8,7 @@ from compactlint.analysis.trace import Event
 from compactlint.analysis.values import Unknown, Value, marks_in
 from compactlint.api.features import Feature
 from compactlint.api.request import Request
+from compactlint.api.spelling import WIRE
 from compactlint.flow.exchange import Exchange
 
 _BETAS = frozenset(feature.beta for feature in Feature)
@@ -19,6 +20,8 @@ def needed_by(exchanges: list[Exchange], comparisons: list[Event]) -> set[Hashab
         values += _decisive(exchange.request) + _gates(exchange.request)
         if exchange.request.uses(*Feature):
             values += exchange.request.betas.overriding
+            if exchange.request.spelling is not WIRE:  # a framework picks its route by the model
+                values.append(exchange.request.body.get("model").value)
         if exchange.compacted:  # a filter may lie between the store and the request
             values += [Value(None, source.marks) for source in _unknown_turns(exchange)]
     return {mark.subject for mark in marks_in(*values) if mark.kind is Kind.POSTPONED}

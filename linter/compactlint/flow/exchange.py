@@ -5,7 +5,7 @@ from msgspec import Struct, field
 from compactlint.analysis.guards import NEVER, Guard
 from compactlint.analysis.marks import Kind, Mark, Marks
 from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import ABSENT, Unknown, Value, lineage, marks_in, now
+from compactlint.analysis.values import ABSENT, Arguments, Unknown, Value, lineage, marks_in, now
 from compactlint.api.request import Request
 from compactlint.fixes.intents import Access, Role
 from compactlint.syntax import ir
@@ -26,6 +26,7 @@ class Exchange(Struct, eq=False, dict=True):
     history: Value  # the live `messages`, not a snapshot
     stack: list[ir.Function]
     covers: frozenset[Span]  # the edits that this call accounts for
+    occasion: Arguments  # the same for each client that one run of a call may go to
     time: int = field(default_factory=now)
     is_guessed: bool = False  # the client, or a class on the way to it, was guessed
     is_in_loop: bool = False

@@ -26,6 +26,11 @@ def _run_in_executor(machine: Machine, loop: Value, arguments: Arguments) -> Val
     return _forward(machine, _without_first(arguments))
 
 
+@method((Unknown,), "submit")
+def _submit(machine: Machine, executor: Value, arguments: Arguments) -> Value | None:
+    return _forward(machine, arguments) if isinstance(arguments.get(0), Closure | Native) else None
+
+
 def _without_first(arguments: Arguments) -> Arguments:
     return replace(arguments, positional=arguments.positional[1:])
 

@@ -56,7 +56,9 @@ def _insert(machine: Machine, target: Container, arguments: Arguments) -> Value 
 
 @method(LISTS, "extend")
 @method((Items,), "update")
-def _extend(machine: Machine, target: Container, arguments: Arguments) -> Value:
+def _extend(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
+    if not is_python(arguments):
+        return None  # `got.extend(options)` and its like
     extend(machine, target, arguments.get(0), arguments.span)
     return Known(None)
 

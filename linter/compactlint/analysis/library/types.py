@@ -1,5 +1,7 @@
 """Tests of a value's type and truth."""
 
+import re
+
 from compactlint.analysis import classes
 from compactlint.analysis.guards import NEVER, Guard, any_of, certain
 from compactlint.analysis.library.registry import function
@@ -23,6 +25,7 @@ from compactlint.analysis.values import (
     options,
 )
 
+_CLASS_NAME = re.compile(r"[A-Z]\w*[a-z]\w*")
 # The basic type that each built-in class stands for.
 _BASIC = {
     **dict.fromkeys(("list", "tuple", "set", "frozenset", "Sequence", "Array"), "list"),
@@ -52,6 +55,12 @@ def type_name(value: Value) -> Value:
     return Known("object" if basic in ("list", "mapping", "null") else basic)
 
 
+def is_class(value: Value) -> bool:
+    """One of the project's, a built-in one, or a library's, going by its name."""
+    name = value.name.rpartition(".")[2] if type(value) is Unknown else ""
+    return type(value) is ClassValue or name in _BASIC or _CLASS_NAME.fullmatch(name) is not None
+
+
 def instance_test(machine: Machine, value: Value, kinds: Value) -> Guard:
     wanted = [item.value for item in elements(kinds)] if type(kinds) is Items else [kinds]
     return any_of(guard & _is_instance(machine, one, kind) for guard, one in options(value) for kind in wanted)
@@ -66,8 +75,7 @@ def _is_instance(machine: Machine, value: Value, kind: Value) -> Guard:
         return certain(wanted == actual)
     if isinstance(value, Record) and value.class_name:
         return _is_of_class(machine, value, kind, name)
-    is_class = name[:1].isupper() or type(kind) is ClassValue
-    return NEVER if is_class else truth(Unknown(None))
+    return NEVER if is_class(kind) else truth(Unknown(None))
 
 
 def _has_basic_type(value: Unknown, wanted: str) -> Guard:

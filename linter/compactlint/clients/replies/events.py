@@ -73,4 +73,5 @@ class _Stream:
 
     def _event(self, when: Guard, name: str, /, **values: Value) -> Item:
         event_type = Known(name, None, self._message.exchange.mark(Kind.EVENT))
-        return Item(when, self._message.typed("Event", type=event_type, **values))
+        class_name = name.title().replace("_", "") + "Event"
+        return Item(when, self._message.typed(class_name, type=event_type, **values))

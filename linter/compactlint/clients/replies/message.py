@@ -34,6 +34,8 @@ class Message:
         self.whole = self._open(
             "Message", role=Known("assistant"), content=self.content, stop_reason=self.stop_reason, usage=self.usage
         )
+        if as_objects:
+            self.whole.entries["parsed_output"] = Entry(Unknown(None, self.text.marks))
         exchange.wholes.update((self.whole, self.usage, self.stop_reason))
 
     def typed(self, class_name: str, /, **values: Value) -> Record:

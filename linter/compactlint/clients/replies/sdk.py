@@ -22,6 +22,7 @@ def sdk_reply(machine: Machine, exchange: Exchange) -> Value:
     reply = message.whole
     reply.items = events_of(message)
     define_methods(reply, to_param=_as_turn(message), parse=reply, withResponse=open_record(data=reply))
+    define_methods(reply, asResponse=reply, json=reply, tee=listing(None, reply, reply))
     return reply
 
 
