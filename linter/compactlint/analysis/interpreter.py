@@ -10,6 +10,7 @@ from compactlint.analysis.library import (  # noqa: F401
     iteration,
     list_changes,
     lists,
+    lodash,
     numbers,
     options,
     patterns,

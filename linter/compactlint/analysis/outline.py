@@ -1,5 +1,6 @@
 """What can be told about statements and definitions without running them."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,6 +11,8 @@ from compactlint.syntax.source import Span
 from compactlint.syntax.words import MUTATORS
 
 _NESTING = (ir.If, ir.Try, ir.Block, ir.For, ir.While, ir.Switch, ir.Case)
+
+_BUILDER_STEP = re.compile(r"(add|set|with|use|enable|register|configure|option)(?![a-z])")
 
 
 def whole(module: ir.Module) -> Span:
@@ -61,6 +64,17 @@ def changed_names(statement: ir.Node) -> Iterator[str]:
                 yield from target_names(owner)
             case ir.Call(arguments=arguments) if node is statement:
                 yield from (argument.name for argument in arguments if isinstance(argument, ir.Name))
+                if _configures_receiver(node) and (root := root_name(node)):
+                    yield root
+
+
+def _configures_receiver(chain: ir.Node) -> bool:
+    """Whether one of a chain of calls is named like a builder's step, as in `plan.with_beta(…).done()`."""
+    while isinstance(chain, ir.Call) and isinstance(chain.callee, ir.Attribute):
+        if _BUILDER_STEP.match(chain.callee.name):
+            return True
+        chain = chain.callee.owner
+    return False
 
 
 def definition(statement: ir.Node) -> ir.Function | ir.Class | None:

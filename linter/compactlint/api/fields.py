@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from compactlint.analysis.guards import ALWAYS, Guard, any_of
+from compactlint.analysis.operations import equals_constant
 from compactlint.analysis.values import (
     ABSENT,
     Items,
@@ -113,6 +114,9 @@ class Field(Struct, frozen=True):
                 inner = ABSENT
                 for rest_guard, rest in value.rest:
                     inner = either(rest_guard, rest, inner)
+                for computed in value.entries:
+                    if type(computed) is Unknown:  # a key that we cannot resolve may be this one
+                        inner = either(equals_constant(computed, name), computed, inner)
             else:
                 inner = value if type(value) is Unknown else ABSENT
             found.append((guard.given(self.when), inner))

@@ -36,7 +36,7 @@ from compactlint.clients import (
 from compactlint.clients.bodies import combined, part
 from compactlint.clients.call import Adapter, Call
 from compactlint.clients.configs import request_from_config
-from compactlint.clients.edits import configures, holds_config
+from compactlint.clients.edits import configures, holds_config, is_edit
 from compactlint.clients.replies.sdk import sdk_reply
 from compactlint.clients.rounds import needs_another_round
 from compactlint.flow.exchange import Exchange
@@ -47,6 +47,8 @@ _ADAPTERS: tuple[Adapter, ...] = tuple(client.adapt for client in _CLIENTS)
 LIBRARIES = frozenset(name for client in _CLIENTS for name in client.LIBRARIES)
 _FOLLOWED = REPLY_KINDS - {Kind.TOOL_CALL}
 _SENDS = re.compile(r"create|stream|send|post|invoke|complet|chat|call|request|generate|messages", re.IGNORECASE)
+# What a function with such a name is given is a part of an edit, or a pattern to find one by.
+_RESHAPES = re.compile(r"[mM]erge|[cC]lone|[cC]opy|^(defaults|defu|assign|extend|produce|set$|find|match|filter|some)")
 _BETA_KEYS = ("betas", "anthropic_beta", "extra_headers", "headers", HEADER)
 _FINISHED_KEYS = ("type", "edits", "role")  # of an edit, a config and a message
 
@@ -70,13 +72,15 @@ class Dispatcher:
     def hand_over(self, result: Unknown, arguments: Arguments) -> Value | None:
         given = _containers_in(arguments)
         body = next(filter(configures, given), None)
+        name = result.name.removesuffix("()").removesuffix(".default").rpartition(".")[2]
         answer: Value | None = None
         if body and "messages" in body.entries and not result.follow:
-            name = result.name.removesuffix("()").rpartition(".")[2]
             answer = self._send_unseen(result, arguments, body) if _SENDS.search(name) else body
         for held in given:
             if held is not arguments.keywords:
                 _allow_additions(held, result)
+            if type(held) is Record and is_edit(held) and _RESHAPES.search(name):
+                held.rest.append((ALWAYS, Unknown(result.span)))
         return answer
 
     def lost_in(self, name: str, arguments: Arguments, since: int, result: Value) -> Value | None:

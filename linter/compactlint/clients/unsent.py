@@ -8,6 +8,7 @@ from compactlint.analysis.library.registry import passing
 from compactlint.analysis.values import (
     Container,
     Items,
+    Known,
     Record,
     Unknown,
     Value,
@@ -121,6 +122,8 @@ def _list_as_body(made: Container) -> Value | None:
         return None
     members = [held for item in made.items for held in containers(item.value)]
     known = [held for held in members if type(held) is not Unknown]
+    if any(type(item.value) is Known for item in made.items):
+        return None  # a row of a table, such as a beta beside its edit
     return _body_with(made) if all(map(_is_plain_edit, known)) and any(map(is_edit, members)) else None
 
 

@@ -53,7 +53,7 @@ def _deep_copy_one(machine: Machine, value: Value, span: Span, depth: int) -> Va
     return mapping
 
 
-@function("structuredClone", "dataclasses.asdict", "vars", "lodash.cloneDeep")
+@function("structuredClone", "dataclasses.asdict", "vars")
 def _as_data(machine: Machine, arguments: Arguments) -> Value:
     return deep_copy(machine, arguments.get(0), arguments.span)
 
@@ -67,7 +67,7 @@ def _deepcopy(machine: Machine, arguments: Arguments) -> Value:
     return _as_data(machine, arguments)
 
 
-@function("copy.copy", "dataclasses.replace")
+@function("copy.copy", "copy.replace", "dataclasses.replace", "attrs.evolve", "attr.evolve")
 def _replace(machine: Machine, arguments: Arguments) -> Value:
     source = arguments.get(0)
     if type(source) is Items:
@@ -75,6 +75,11 @@ def _replace(machine: Machine, arguments: Arguments) -> Value:
     made = _copy_object(machine, source, arguments.span)
     merge(made, arguments.keywords)
     return made
+
+
+@method((Record,), "_replace")
+def _replace_fields(machine: Machine, source: Record, arguments: Arguments) -> Value:
+    return _replace(machine, replace(arguments, positional=[source]))
 
 
 @method((Record,), "copy", "model_copy")

@@ -98,6 +98,17 @@ def _enumerate(machine: Machine, arguments: Arguments) -> Value:
     return made
 
 
+@function("zip")
+def _zip(machine: Machine, arguments: Arguments) -> Value | None:
+    columns = [elements(source, machine.when) for source in arguments.positional]
+    if arguments.is_open or not all(map(is_exact, columns)):
+        return None
+    made = new_items(machine, arguments.span)
+    for row in zip(*columns, strict=False):
+        made.items.append(Item(ALWAYS, listing(arguments.span, *(item.value for item in row))))
+    return made
+
+
 @method((Items,), "entries")
 def _entries(machine: Machine, source: Items, arguments: Arguments) -> Value:
     return _enumerate(machine, passing(arguments.span, source))

@@ -1,8 +1,11 @@
 """Declared options and their defaults: dataclass and pydantic fields, argparse, commander and zod."""
 
+import re
+
 from compactlint.analysis.invocation import option_name
 from compactlint.analysis.library.registry import function, is_python, method
 from compactlint.analysis.machine import Machine
+from compactlint.analysis.scopes import Closure
 from compactlint.analysis.values import (
     ABSENT,
     Arguments,
@@ -14,6 +17,8 @@ from compactlint.analysis.values import (
     string_of,
     strings_in,
 )
+
+_COMMAND = re.compile(r"(\.program|[cC]ommand\(\))$")
 
 
 @function("dataclasses.field", "pydantic.Field", "pydantic.v1.Field", "attrs.field", "typer.Option", "typer.Argument")
@@ -40,14 +45,25 @@ def _parse_arguments(machine: Machine, parser: Unknown, arguments: Arguments) ->
     return parser.derived.get("parsed")
 
 
+@method((Unknown,), "option")
+def _commander_option(machine: Machine, program: Unknown, arguments: Arguments) -> Value | None:
+    if is_python(arguments) or len(arguments.positional) < 3:
+        return None
+    if type(default := arguments.positional[-1]) is not Closure:
+        parsed = _command_of(program).derived.setdefault("parsed", Unknown(arguments.span))
+        key = _commander_key(string_of(arguments.get(0)) or "")
+        parsed.entries[key] = Entry(overridable(default, Unknown(arguments.span)))
+    return program
+
+
 @method((Unknown,), "opts")
 def _commander_options(machine: Machine, program: Unknown, arguments: Arguments) -> Value | None:
-    parsed = Unknown(arguments.span)
-    for name, given in _calls_behind(program):
-        if name.endswith(".option()") and len(given.positional) > 2:
-            key = _commander_key(string_of(given.get(0)) or "")
-            parsed.entries[key] = Entry(overridable(given.positional[-1], Unknown(arguments.span)))
-    return parsed if parsed.entries else None
+    return _command_of(program).derived.get("parsed")
+
+
+def _command_of(chain: Unknown) -> Unknown:
+    """The object at the start of a chain of calls, such as `program.name("x").parse()`."""
+    return next((link for link in chain.ancestry() if _COMMAND.search(link.name)), chain)
 
 
 def _commander_key(flags: str) -> str:

@@ -6,14 +6,17 @@ from compactlint.analysis.library.registry import MAPPINGS, function, is_python,
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import add_rest, has_key, key_of, merge, new_record, note_change, put, stored
 from compactlint.analysis.operations import boolean, concatenate, present
+from compactlint.analysis.sequences import elements
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import (
     ABSENT,
     Arguments,
     Container,
     Entry,
+    Item,
     Items,
     Known,
+    Native,
     Record,
     Unknown,
     Value,
@@ -55,6 +58,31 @@ def _put_pair(machine: Machine, target: Container, pair: Value, guard: Guard, sp
         put(target, key.value, Entry(value, key.span), guard)
     else:
         add_rest(target, unknown_from(span, pair), guard)
+
+
+@function("collections.ChainMap")
+def _chain_map(machine: Machine, arguments: Arguments) -> Value:
+    made = new_record(machine, arguments.span)
+    for layer in reversed(arguments.positional):
+        merge(made, layer)
+    return made
+
+
+@function("collections.namedtuple")
+def _named_tuple(machine: Machine, declaration: Arguments) -> Value | None:
+    declared = declaration.get(1, "field_names")
+    names = [string_of(item.value) for item in elements(declared)] if type(declared) is Items else [string_of(declared)]
+    fields = " ".join(filter(None, names)).replace(",", " ").split()
+
+    def construct(arguments: Arguments) -> Value:
+        made = new_record(machine, arguments.span, string_of(declaration.get(0)) or "tuple")
+        for position, name in enumerate(fields):
+            value = arguments.get(position, name)
+            made.entries[name] = Entry(Unknown(arguments.span) if value is ABSENT else value)
+        made.items = [Item(ALWAYS, entry.value) for entry in made.entries.values()]
+        return made
+
+    return Native(construct) if all(names) else None
 
 
 @function("collections.defaultdict", "collections.Counter")

@@ -7,12 +7,12 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, any_of
+from compactlint.analysis.guards import ALWAYS, NEVER, any_of, assumption
 from compactlint.analysis.library.pure import pure_function, pure_method
-from compactlint.analysis.library.registry import LISTS, function, is_python, method
+from compactlint.analysis.library.registry import LISTS, function, is_python, method, passing
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.operations import boolean, compute, concatenate, split, truth
-from compactlint.analysis.sequences import elements, new_items
+from compactlint.analysis.sequences import add, elements, new_items
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import (
     ABSENT,
@@ -20,15 +20,18 @@ from compactlint.analysis.values import (
     Item,
     Items,
     Known,
+    Native,
     Option,
     Text,
     Unknown,
     Value,
+    record,
     string_of,
     unknown_from,
 )
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)(?P<detail>[^{}]*)\}")
+_DOLLAR_NAME = re.compile(r"\$(?:(\w+)|\{\{(\w+)\}\})")  # once its braces are doubled
 _MOST_PIECES = 100
 
 
@@ -131,10 +134,11 @@ def _join(machine: Machine, receiver: Value, arguments: Arguments) -> Value | No
 @method((Known, Text), "split")
 def _split(machine: Machine, text: Value, arguments: Arguments) -> Value | None:
     separator = string_of(arguments.get(0))
-    if not separator or len(arguments.positional) > 1:
+    at_spaces = is_python(arguments) and not arguments.positional and not arguments.keywords.entries
+    if not (separator or at_spaces) or len(arguments.positional) > 1:
         return None
-    if type(text) is Text and separator.strip() != ",":  # only a list, such as one of betas, is worth taking apart
-        return None
+    if type(text) is Text and (separator or "").strip() != ",":
+        return None  # only a list, such as one of betas, is worth taking apart
     made = new_items(machine, arguments.span)
     if (whole := string_of(text)) is not None:
         pieces = whole.split(separator)[:_MOST_PIECES]
@@ -142,6 +146,38 @@ def _split(machine: Machine, text: Value, arguments: Arguments) -> Value | None:
     else:
         made.items = [Item(guard, piece, is_many=type(piece) is not Known) for guard, piece in split(text, ",")]
     return made
+
+
+@function("string.Template")
+def _template(machine: Machine, arguments: Arguments) -> Value:
+    return arguments.get(0)
+
+
+@method((Known,), "substitute", "safe_substitute")
+def _substitute(machine: Machine, template: Known, arguments: Arguments) -> Value | None:
+    if (text := string_of(template)) is None:
+        return None
+    as_format = _DOLLAR_NAME.sub(r"{\1\2}", text.replace("{", "{{").replace("}", "}}"))
+    return _format(machine, Known(as_format, template.span), arguments)
+
+
+@function("io.StringIO")
+def _string_buffer(machine: Machine, arguments: Arguments) -> Value | None:
+    if arguments.positional:
+        return None
+    pieces = new_items(machine, arguments.span)
+
+    def write(given: Arguments) -> Value:
+        add(machine, pieces, Item(ALWAYS, given.get(0)), given.span)
+        return Unknown(given.span)
+
+    def read(given: Arguments) -> Value:
+        return _join(machine, Known(""), passing(given.span, pieces)) or Unknown(given.span)
+
+    buffer = record(arguments.span, write=Native(write), getvalue=Native(read))
+    buffer.class_name = "StringIO"
+    pieces.items.append(Item(~assumption(), Unknown(arguments.span)))  # code that is handed the buffer may write too
+    return buffer
 
 
 @method((Known,), "format")
