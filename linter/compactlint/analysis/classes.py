@@ -321,5 +321,7 @@ def stand_in(machine: Machine, of: ClassValue) -> Value:
             of.stand_in = None
             return Unknown(of.node.span)
         made.settled = set()
+        if "type" in made.entries:
+            machine.built.remove(made)  # a class with a tag only declares a shape
         of.stand_in = made
     return of.stand_in

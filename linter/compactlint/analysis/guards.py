@@ -11,6 +11,7 @@ from compactlint.analysis import limits
 
 _orders, _serials = count(1), count()
 _SERIAL_BITS = 48
+ENVIRONMENT = object()  # the subject of the assumption that a variable is not set
 effort = [0]  # decision nodes built so far, which count against a run's budget
 
 
@@ -73,9 +74,9 @@ class Guard:
         effort[0] += len(memo)
         return simpler
 
-    def ordinarily(self) -> "Guard":
-        """This condition where every assumption holds."""
-        return _assume(self, {})
+    def ordinarily(self, *, in_any_environment: bool = False) -> "Guard":
+        """This condition where every assumption holds, or every one but those about the environment."""
+        return _assume(self, ENVIRONMENT if in_any_environment else NEVER, {})
 
     def bounded(self) -> "Guard":
         """This condition, or a single test in its place if it is too intricate to carry along a path."""
@@ -116,9 +117,9 @@ def landmark() -> Guard:
     return test
 
 
-def assumption() -> Guard:
+def assumption(subject: object = None) -> Guard:
     """A test that the user did not write, and that usually holds: a loop runs, nothing raises, a default stands."""
-    return _node(Atom(next(_orders), None, True), NEVER, ALWAYS)
+    return _node(Atom(next(_orders), subject, True), NEVER, ALWAYS)
 
 
 def certain(holds: bool) -> Guard:
@@ -305,10 +306,11 @@ def _restrict(guard: Guard, context: Guard, memo: dict[tuple[Guard, Guard], Guar
     return result
 
 
-def _assume(guard: Guard, memo: dict[Guard, Guard]) -> Guard:
+def _assume(guard: Guard, exempt: object, memo: dict[Guard, Guard]) -> Guard:
     if guard.atom is _TERMINAL:
         return guard
     if guard not in memo:
-        high = _assume(guard.high, memo)
-        memo[guard] = high if guard.atom.is_assumption else _node(guard.atom, _assume(guard.low, memo), high)
+        atom, high = guard.atom, _assume(guard.high, exempt, memo)
+        is_assumed = atom.is_assumption and atom.subject is not exempt
+        memo[guard] = high if is_assumed else _node(atom, _assume(guard.low, exempt, memo), high)
     return memo[guard]

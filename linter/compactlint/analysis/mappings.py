@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from msgspec.structs import replace
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
+from compactlint.analysis.guards import ALWAYS, ENVIRONMENT, NEVER, Guard, any_of, assumption, fresh
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import REPLY_KINDS, Kind
 from compactlint.analysis.operations import derive, equal, equals_constant, is_null, present, truth
@@ -55,7 +55,9 @@ def stored(container: Container, key: Hashable, span: Span | None = None) -> Val
         if isinstance(key, Value):
             child.marks |= key.marks
         if container.name in _ENVIRONMENTS:
-            child.truth = ~assumption()
+            child.derived["missing"] = Unknown(None)
+            child.derived["missing"].truth = assumption(ENVIRONMENT)
+            child.truth = ~child.derived["missing"].truth
         container.entries[key] = Entry(child)
         return child
     value = ABSENT

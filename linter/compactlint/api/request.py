@@ -180,4 +180,6 @@ def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:
     ordinary = needed.ordinarily()
     if ordinary and not ordinary.overlaps(cure.ordinarily()):
         return True
-    return within is not None and within.ordinarily().implies(ordinary) and bool((needed & ~cure).ordinarily())
+    if within is None or (within & ~needed).ordinarily(in_any_environment=True):
+        return False
+    return bool((needed & ~cure).ordinarily(in_any_environment=True))
