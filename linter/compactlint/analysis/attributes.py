@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from compactlint.analysis import classes
 from compactlint.analysis.guards import ALWAYS, fresh
+from compactlint.analysis.invocation import invoke
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import copy_record, key_of, read, write
 from compactlint.analysis.modules import ModuleScope, ModuleValue, exported, value_in
@@ -15,6 +16,7 @@ from compactlint.analysis.sequences import extend, item_at, length, remove, repe
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import (
     ABSENT,
+    Arguments,
     Choice,
     Container,
     Entry,
@@ -105,7 +107,8 @@ def index(machine: Machine, owner: Value, key: Value, span: Span) -> Value:
         if type(container) is Items or (type(container) is Unknown and container.items and name is None):
             return item_at(machine, container, which, span)
         if isinstance(container, Record) and which.marks:
-            machine.log(Action.COMPARE, which, listing(None, *(Known(str(key)) for key in container.entries)), span)
+            keys = [Known(str(key)) for key in container.entries]
+            machine.log(Action.COMPARE, which, listing(None, *keys, *(rest for _, rest in container.rest)), span)
         if isinstance(container, Record | Unknown) and (type(container) is not Instance or name is None):
             return read(machine, container, key_of(which), span)
         if type(container) is Known and not is_nothing(container):
@@ -176,6 +179,10 @@ def store(machine: Machine, owner: Value, key: Value, value: Value, span: Span, 
             remove(machine, container, span, value, lambda _: ALWAYS if _is_zero(value) else fresh())
         elif type(container) is Items:
             set_item(machine, container, which, value, span)
+        elif type(container) is Instance and (setter := classes.setter_of(machine, container, string_of(which) or "")):
+            invoke(machine, setter, Arguments([value], Record(None), span))
+        elif type(container) is ClassValue:
+            classes.set_class_attribute(machine, container, string_of(which) or "", value, span)
         elif isinstance(container, Container):
             name = string_of(which)
             if type(container) is Instance and name and not container.born.implies(machine.when):

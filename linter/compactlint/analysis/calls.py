@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from compactlint.analysis import classes, limits, outline
+from compactlint.analysis import classes, construction, limits, outline
 from compactlint.analysis.attributes import attribute, followed
 from compactlint.analysis.expressions import build_record
 from compactlint.analysis.following import follow_call, is_handed_something
@@ -87,7 +87,7 @@ def call_method(machine: Machine, receiver: Value, node: ir.Attribute, arguments
             return result
         if owner := _likely_owner(machine, receiver, name, arguments):
             machine.is_guessing = True
-            method = attribute(machine, classes.stand_in(machine, owner), name, node.span)
+            method = attribute(machine, construction.stand_in(machine, owner), name, node.span)
         elif not is_unseen:
             method = Unknown(node.span, name=f"?.{name}")
     elif method is ABSENT:
@@ -138,7 +138,9 @@ def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
         run = partial(invoke_decorated, machine, callee, arguments)
         return follow_call(machine, callee.function, run, arguments, has_reply=classes.holds_reply(machine, callee))
     if type(callee) is ClassValue:
-        return follow_call(machine, callee.node, partial(classes.instantiate, machine, callee, arguments), arguments)
+        return follow_call(
+            machine, callee.node, partial(construction.instantiate, machine, callee, arguments), arguments
+        )
     if type(callee) is Native:
         return callee.run(arguments)
     if type(callee) is Super:

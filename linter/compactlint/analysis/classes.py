@@ -1,4 +1,4 @@
-"""Classes, their members, and instances."""
+"""Classes, and the members of a class or an instance."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.invocation import bind_arguments, invoke, typed, unknown_arguments
+from compactlint.analysis.invocation import invoke, typed, unknown_arguments
 from compactlint.analysis.machine import Machine, handles
-from compactlint.analysis.mappings import merge, read, stored
+from compactlint.analysis.mappings import read, stored
 from compactlint.analysis.marks import REPLY_KINDS, Kind, Mark
 from compactlint.analysis.modules import follow_or_postpone, scope_of, value_in
 from compactlint.analysis.scopes import ClassValue, Closure, Instance, Lazy, Scope
-from compactlint.analysis.sharing import allow_for_changes
+from compactlint.analysis.sharing import after_changes, allow_for_changes
 from compactlint.analysis.values import (
     ABSENT,
     Arguments,
@@ -23,16 +23,15 @@ from compactlint.analysis.values import (
     Record,
     Unknown,
     Value,
+    either,
     listing,
     marks_in,
-    overridable,
 )
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
 from compactlint.syntax.words import occurrences
 
 _ANCESTORS = 12
-_INERT_BASES = ("object", "ABC", "Generic", "Protocol")
 
 
 @handles(ir.Class)
@@ -69,11 +68,11 @@ def foreign_bases(machine: Machine, of: ClassValue) -> list[Unknown]:
     return [base for ancestor in ancestors(machine, of) for base in bases(machine, ancestor) if type(base) is Unknown]
 
 
-def _derives_from(machine: Machine, of: ClassValue, ending: str) -> bool:
+def derives_from(machine: Machine, of: ClassValue, ending: str) -> bool:
     return any(base.name.endswith(ending) for base in foreign_bases(machine, of))
 
 
-def _fields(of: ClassValue) -> Iterator[tuple[str, ir.Assign]]:
+def fields(of: ClassValue) -> Iterator[tuple[str, ir.Assign]]:
     for node in outline.statements(of.node.parts.body):
         if isinstance(node, ir.Assign) and isinstance(node.target, ir.Name):
             yield node.target.name, node
@@ -90,23 +89,45 @@ def _members(machine: Machine, of: ClassValue) -> Scope:
 
             return Lazy(resolve)
 
-        for name, node in _fields(of):
+        for name, node in fields(of):
             if isinstance(node.value, ir.Function):
                 # A property's setter follows its getter under the same name.
-                if name not in members.variables or "setter" not in outline.decorator_names(node.value):
-                    members.variables[name] = Closure(node.value, of.scope, of)
+                is_setter = name in members.variables and "setter" in outline.decorator_names(node.value)
+                members.variables[ir.setter_key(name) if is_setter else name] = Closure(node.value, of.scope, of)
             elif isinstance(node.value, ir.Name) and node.value.name == name:
                 members.variables[name] = Lazy(partial(_outer, of.scope, name))
-            elif _is_named_after_itself(machine, of, node):
-                members.variables[name] = Known(name.lower(), node.target.span)
+            elif isinstance(node.value, ir.Call) and outline.last_name(node.value) == "auto":
+                is_text = derives_from(machine, of, "StrEnum")
+                members.variables[name] = Known(name.lower() if is_text else len(members.variables) + 1, node.span)
             elif node.value is not None:
                 members.variables[name] = lazily(node.value)
+        _finish_definition(machine, of)
     return of.members
 
 
-def _is_named_after_itself(machine: Machine, of: ClassValue, field: ir.Assign) -> bool:
-    is_automatic = isinstance(field.value, ir.Call) and outline.last_name(field.value) == "auto"
-    return is_automatic and _derives_from(machine, of, "StrEnum")
+def _finish_definition(machine: Machine, of: ClassValue) -> None:
+    """Run what may change a class as it is defined: static blocks, `__init_subclass__` and the project's decorators."""
+    scope, span = Scope(of.scope, ALWAYS), of.node.span
+    scope.variables["this"] = of
+    with machine.elsewhere(scope):
+        machine.execute(tuple(node for node in of.node.parts.body if isinstance(node, ir.Block) and is_script(of)))
+        if type(hook := member(machine, ancestors(machine, of)[1:], "__init_subclass__", of, span)) is Closure:
+            invoke(machine, hook.bound_to(of), unknown_arguments(span))
+        for node in reversed(of.node.parts.decorators):
+            if of.scope.find(outline.root_name(node) or "") and type(decorator := machine.evaluate(node)) is Closure:
+                machine.apply(decorator, span, of)
+
+
+def set_class_attribute(machine: Machine, of: ClassValue, name: str, value: Value, span: Span) -> None:
+    members = _members(machine, of)
+    members.variables[name] = either(machine.when, value, class_attribute(machine, of, name, span))
+
+
+def setter_of(machine: Machine, instance: Instance, name: str) -> Closure | None:
+    for of in ancestors(machine, instance.of):
+        if type(setter := _members(machine, of).variables.get(ir.setter_key(name))) is Closure:
+            return setter.bound_to(instance)
+    return None
 
 
 def _outer(scope: Scope, name: str) -> Value:
@@ -124,11 +145,11 @@ def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value
             return value
         # Asking for a plain method's decorators would parse it for nothing.
         if not value.function.span.text.lstrip().startswith(("@", "get ", "static", "p", "override")):
-            return value.bound_to(receiver) if type(receiver) is Instance or _is_script(of) else value
+            return value.bound_to(receiver) if type(receiver) is Instance or is_script(of) else value
         decorators = outline.decorator_names(value.function)
         if "classmethod" in decorators:
             return value.bound_to(receiver.of if type(receiver) is Instance else receiver)
-        if not _is_script(of) and ("staticmethod" in decorators or type(receiver) is not Instance):
+        if not is_script(of) and ("staticmethod" in decorators or type(receiver) is not Instance):
             return value
         bound = value.bound_to(receiver)
         if {"property", "cached_property"} & set(decorators):
@@ -150,7 +171,7 @@ def span_length(span: Span) -> int:
     return span.end - span.start
 
 
-def _is_script(of: ClassValue) -> bool:
+def is_script(of: ClassValue) -> bool:
     return of.node.span.source.language.is_script
 
 
@@ -179,7 +200,7 @@ def instance_attribute(machine: Machine, instance: Instance, name: str, span: Sp
                 return instance.undeclared.setdefault(name, value)  # perhaps a library's method, so not a field
         elif type(value) is Closure or _is_computed(machine, order, name):
             return value
-        instance.entries[name] = Entry(value)
+        instance.entries[name] = Entry(after_changes(value, name, instance.changed_paths))
     if instance.settled is not None and name not in instance.settled:
         instance.settled.add(name)
         later = [change for of in order for change in machine.program.changes_of_attribute(of.node, name)]
@@ -218,9 +239,9 @@ def lacks_attribute(machine: Machine, instance: Instance, name: str, span: Span)
 
 
 def enum_members(machine: Machine, of: ClassValue, span: Span) -> Value:
-    if not _derives_from(machine, of, "Enum"):
+    if not derives_from(machine, of, "Enum"):
         return Unknown(span)
-    names = [name for name, node in _fields(of) if not outline.definition(node)]
+    names = [name for name, node in fields(of) if not outline.definition(node)]
     return listing(span, *(member(machine, [of], name, of, span) for name in names))
 
 
@@ -232,96 +253,7 @@ def _undeclared(machine: Machine, instance: Instance, name: str, span: Span) -> 
     """An attribute that nothing we saw has set: a library base class's, or one that is injected."""
     value = stored(instance, name, span)
     for of in ancestors(machine, instance.of):
-        for field, node in _fields(of):
+        for field, node in fields(of):
             if field == name and node.annotation:
                 return typed(machine, Unknown(span, name=f"?.{name}"), node.annotation, of.scope, node)
     return Unknown(span, name=f"?.{name}") if value is ABSENT else value
-
-
-def instantiate(machine: Machine, of: ClassValue, arguments: Arguments) -> Value:
-    if _derives_from(machine, of, "Enum"):
-        return arguments.get(0)
-    if _derives_from(machine, of, "TypedDict"):
-        return arguments.keywords
-    instance = Instance(of, arguments.span, machine.when)
-    machine.built.append(instance)
-    order = ancestors(machine, of)
-    constructor = member(machine, order, "__init__", instance, arguments.span)
-    if type(constructor) is not Closure and _has_implied_constructor(machine, order):
-        _fill_fields(machine, instance, order, arguments)
-    if _is_script(of):
-        _initialise_fields(machine, instance, order)
-    if type(constructor) is Closure:
-        invoke(machine, constructor, arguments)
-    return instance
-
-
-def _has_implied_constructor(machine: Machine, order: list[ClassValue]) -> bool:
-    """Whether a decorator or a library's base class may give a class a constructor that sets its fields."""
-    if any(of.node.parts.decorators for of in order) and not _is_script(order[0]):
-        return True
-    return any(base.name.rpartition(".")[2] not in _INERT_BASES for base in foreign_bases(machine, order[0]))
-
-
-def _initialise_fields(machine: Machine, instance: Instance, order: list[ClassValue]) -> None:
-    for of in reversed(order):
-        scope = Scope(of.scope, ALWAYS)
-        scope.variables["this"] = instance
-        with machine.elsewhere(scope):
-            for name, node in _fields(of):
-                if node.value is not None and not isinstance(node.value, ir.Function):
-                    instance.entries[name] = Entry(machine.evaluate(node.value), node.target.span, node.value.span)
-
-
-def _is_field(name: str, node: ir.Assign) -> bool:
-    return not outline.definition(node) and name != "model_config" and "ClassVar" not in node.span.text[:80]
-
-
-def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], arguments: Arguments) -> None:
-    """Construct a dataclass, a model or a settings class from its declared fields."""
-    declared = {name: node for of in reversed(order) for name, node in _fields(of) if _is_field(name, node)}
-    if _is_script(instance.of) or not declared:
-        merge(instance, arguments.keywords)
-        return
-    # Settings come from the environment, and a model built with no arguments is a set of defaults for a user to change.
-    is_blank = not arguments.positional and not arguments.keywords.entries and "type" not in declared
-    is_changeable = _derives_from(machine, instance.of, "Settings") or (
-        is_blank and _derives_from(machine, instance.of, "BaseModel")
-    )
-    parameters = tuple(ir.Parameter(node.span, node.target) for node in declared.values())
-    for (name, node), given in zip(declared.items(), bind_arguments(machine, parameters, arguments), strict=True):
-
-        def default(name: str = name, node: ir.Assign = node) -> Value:
-            return member(machine, order, name, instance, node.span)
-
-        value = given.value
-        if type(value) is Unknown and node.annotation:
-            value = typed(machine, value, node.annotation, instance.of.scope, node)
-        if node.value is not None and (given.value is ABSENT or given.is_uncertain):
-            value = default() if given.value is ABSENT else overridable(default(), value)
-            if is_changeable and not isinstance(value, Container):
-                value = overridable(value, Unknown(node.span, name="os.environ[]"))
-        if value is not ABSENT:
-            written = arguments.keywords.entries.get(name)
-            instance.entries[name] = replace(written, value=value) if written else Entry(value, node.target.span)
-    for key, entry in arguments.keywords.entries.items():
-        instance.entries.setdefault(key, entry)
-    if type(hook := member(machine, order, "__post_init__", instance, arguments.span)) is Closure:
-        with machine.only(ALWAYS):
-            invoke(machine, hook, Arguments([], Record(None), arguments.span))
-
-
-def stand_in(machine: Machine, of: ClassValue) -> Value:
-    """An instance that was made, and perhaps used, by code that we have not seen."""
-    if of.stand_in is None:
-        of.stand_in = Instance(of, of.node.span, ALWAYS)  # a constructor may mention its own class
-        with machine.elsewhere(of.scope):
-            made = instantiate(machine, of, unknown_arguments(of.node.span))
-        if type(made) is not Instance:
-            of.stand_in = None
-            return Unknown(of.node.span)
-        made.settled = set()
-        if "type" in made.entries:
-            machine.built.remove(made)  # a class with a tag only declares a shape
-        of.stand_in = made
-    return of.stand_in

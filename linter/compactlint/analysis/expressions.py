@@ -260,6 +260,10 @@ def _comprehension(machine: Machine, node: ir.Comprehension) -> Value:
 @handles(ir.Yield)
 def _yield(machine: Machine, node: ir.Yield) -> Value:
     target = machine.frames[-1].yields
+    if machine.frames[-1].stops_at_yield and target:
+        add(machine, target, Item(ALWAYS, machine.evaluate(node.value) if node.value else Known(None)), node.span)
+        machine.when = NEVER
+        return ABSENT
     if target is None or node.value is None:
         return ABSENT
     if isinstance(node.value, ir.Pair):

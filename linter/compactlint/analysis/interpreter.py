@@ -1,6 +1,6 @@
 """The evaluator, put together."""
 
-from compactlint.analysis import attributes, calls, classes, statements  # noqa: F401  (each registers its handlers)
+from compactlint.analysis import attributes, calls, classes, construction, statements  # noqa: F401  (each registers its handlers)
 from compactlint.analysis.library import (  # noqa: F401
     assertions,
     copies,
@@ -50,4 +50,4 @@ class Interpreter(Machine):
             return otherwise
         if any(base.name.endswith(("TypedDict", "Protocol", "Enum")) for base in classes.foreign_bases(self, declared)):
             return otherwise
-        return classes.stand_in(self, declared)
+        return construction.stand_in(self, declared)

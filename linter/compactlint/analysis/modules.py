@@ -1,5 +1,6 @@
 """A module's globals, each worked out when first read by running only the statements that change it."""
 
+import re
 from collections.abc import Callable, Hashable
 
 from compactlint.analysis import limits, outline
@@ -10,11 +11,12 @@ from compactlint.analysis.marks import NO_MARKS, Kind, Mark, Marks
 from compactlint.analysis.program import is_plain_module, package_folder
 from compactlint.analysis.scopes import Lazy, Scope
 from compactlint.analysis.sharing import allow_for_changes
-from compactlint.analysis.values import ABSENT, Known, Record, Unknown, Value, containers, record
+from compactlint.analysis.values import ABSENT, Items, Known, Record, Unknown, Value, containers, record
 from compactlint.syntax import ir
 from compactlint.syntax.source import Source, Span
-from compactlint.syntax.words import occurrences
+from compactlint.syntax.words import Change, occurrences
 
+_REQUEST_PART = re.compile(r"beta|header|edit", re.IGNORECASE)
 _IMPORT_COST = 2_500  # opening a module costs about as much as following this many characters of code
 
 
@@ -74,9 +76,14 @@ class ModuleScope(Scope):
         if is_complete and name not in self.settled:
             self.settled.add(name)
             if name in self.variables and type(value := self.variables[name]) is not Lazy and not self.is_main:
-                self.variables[name] = allow_for_changes(
-                    self.machine, value, self.machine.program.changes_in_functions(self.module, name)
-                )
+                self.variables[name] = allow_for_changes(self.machine, value, self._changes_to(name, value))
+
+    def _changes_to(self, name: str, value: Value) -> list[Change]:
+        """Other files are searched only for what is named like a part of a request."""
+        program = self.machine.program
+        is_part = isinstance(value, Items | Record) and _REQUEST_PART.search(name)
+        by_importers = program.changes_by_importers(self.module, name) if is_part else []
+        return program.changes_in_functions(self.module, name) + by_importers
 
     def _run_readers(self, name: str, changer: int) -> None:
         """Whatever copies a value before it is changed must see the old one."""

@@ -1,6 +1,5 @@
 """What can be told about statements and definitions without running them."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,11 +7,8 @@ from functools import lru_cache
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children
 from compactlint.syntax.source import Span
-from compactlint.syntax.words import MUTATORS
 
 _NESTING = (ir.If, ir.Try, ir.Block, ir.For, ir.While, ir.Switch, ir.Case)
-
-_BUILDER_STEP = re.compile(r"(add|set|with|use|enable|register|configure|option)(?![a-z])")
 
 
 def whole(module: ir.Module) -> Span:
@@ -39,42 +35,6 @@ def last_name(node: ir.Node) -> str:
     if isinstance(node, ir.Call):
         return last_name(node.callee)
     return node.name if isinstance(node, ir.Name | ir.Attribute) else ""
-
-
-def target_names(target: ir.Node) -> Iterator[str]:
-    match target:
-        case ir.Sequence(items=parts) | ir.Mapping(entries=parts):
-            for part in parts:
-                yield from target_names(part)
-        case ir.Pair(value=inner) | ir.Spread(value=inner) | ir.Default(target=inner):
-            yield from target_names(inner)
-        case _ if name := root_name(target):
-            yield name
-
-
-def changed_names(statement: ir.Node) -> Iterator[str]:
-    """The variables that a statement binds, or whose contents it may change."""
-    for node in statements((statement,)):
-        match node:
-            case ir.Assign(target=target) | ir.For(target=target) | ir.Delete(target=target):
-                yield from target_names(target)
-            case ir.Import(alias=alias):
-                yield alias
-            case ir.Call(callee=ir.Attribute(owner=owner, name=method)) if method in MUTATORS:
-                yield from target_names(owner)
-            case ir.Call(arguments=arguments) if node is statement:
-                yield from (argument.name for argument in arguments if isinstance(argument, ir.Name))
-                if _configures_receiver(node) and (root := root_name(node)):
-                    yield root
-
-
-def _configures_receiver(chain: ir.Node) -> bool:
-    """Whether one of a chain of calls is named like a builder's step, as in `plan.with_beta(…).done()`."""
-    while isinstance(chain, ir.Call) and isinstance(chain.callee, ir.Attribute):
-        if _BUILDER_STEP.match(chain.callee.name):
-            return True
-        chain = chain.callee.owner
-    return False
 
 
 def definition(statement: ir.Node) -> ir.Function | ir.Class | None:

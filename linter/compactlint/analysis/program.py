@@ -4,14 +4,15 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
-from compactlint.analysis import limits, outline
+from compactlint.analysis import effects, limits, outline
 from compactlint.analysis.imports import Imports
 from compactlint.project.files import Files
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span
-from compactlint.syntax.words import IMPORT_WORDS, changes, occurrences
+from compactlint.syntax.words import IMPORT_WORDS, Change, changes, occurrences
 
+_CONSTRUCTORS = ("__init__", "__post_init__", "__init_subclass__", "model_post_init")
 _IMPORT_REACH = 300  # characters between an import's keyword and the module's name
 
 
@@ -23,7 +24,7 @@ class Program:
         self.too_costly: set[tuple[ir.Node, int]] = set()  # functions, and the budgets that they overran
         self.wanted: set[Hashable] = set()  # calls and imports that a request has turned out to need
         self.opened: set[str] = set()  # by the search for users, which pays for each
-        self._changes: dict[tuple[ir.Module | ir.Class, str], list[tuple[Span, bool]]] = {}
+        self._changes: dict[tuple[ir.Module | ir.Class, str], list[Change]] = {}
         self._hot: dict[Span, bool] = {}
         self._changers: dict[ir.Module, dict[str, list[int]]] = {}
         self._imported: dict[str, set[str]] = {}
@@ -39,34 +40,36 @@ class Program:
         if module not in self._changers:
             table = self._changers[module] = defaultdict(list)
             for index, statement in enumerate(module.body):
-                for name in set(outline.changed_names(statement)):
+                for name in {*effects.changed_names(statement), *effects.lent_to_callback(module, statement)}:
                     is_export = name == "exports" and module.source.language.is_script
                     table["module" if is_export else name].append(index)
         return self._changers[module]
 
-    def changes_in_functions(self, module: ir.Module, name: str) -> list[tuple[Span, bool]]:
-        """Where a module's functions may change one of its variables."""
+    def changes_in_functions(self, module: ir.Module, name: str) -> list[Change]:
+        """Where functions may change one of a module's variables."""
         if (module, name) not in self._changes:
-            is_variable = not any(
-                outline.definition(module.body[index]) for index in self.changers(module).get(name, ())
-            )
-            places = changes(name, outline.whole(module), is_attribute=False) if is_variable else []
-            bodies = (
-                [node.span for statement in module.body if (node := outline.definition(statement))] if places else []
-            )
-            self._changes[module, name] = [
-                change for change in places if any(body.covers(change[0]) for body in bodies)
-            ]
+            is_defined = any(outline.definition(module.body[index]) for index in self.changers(module).get(name, ()))
+            found = [] if is_defined else _in_functions(module, changes(name, outline.whole(module)))
+            self._changes[module, name] = found
         return self._changes[module, name]
 
-    def changes_of_attribute(self, owner: ir.Class, name: str) -> list[tuple[Span, bool]]:
+    def changes_by_importers(self, module: ir.Module, name: str) -> list[Change]:
+        """Where the functions of other files may change what one of a module's variables holds."""
+        source, found = module.source, []
+        paths = sorted(set(self.holding(name, source)) & self.naming(source.path, source) - {source.path})
+        for other in filter(None, map(self.files.module, paths[: limits.CANDIDATE_FILES // 4])):
+            within = outline.whole(other)
+            made = changes(name, within) + changes(name, within, owners=(_stem(source.path),))
+            if made and source.path in self.imported_by(other.source.path):
+                found += [change for change in _in_functions(other, made) if not change.rebinds]
+        return found
+
+    def changes_of_attribute(self, owner: ir.Class, name: str) -> list[Change]:
         """Where a class's methods, other than its constructor, may change an attribute."""
         if (owner, name) not in self._changes:
-            constructors = [method.span for method in outline.methods(owner) if method.name.endswith("init__")]
-            places = changes(name, owner.span, is_attribute=True)
-            self._changes[owner, name] = [
-                one for one in places if not any(body.covers(one[0]) for body in constructors)
-            ]
+            constructors = [method.span for method in outline.methods(owner) if method.name in _CONSTRUCTORS]
+            found = changes(name, owner.span, owners=("self", "this", "cls"))
+            self._changes[owner, name] = [one for one in found if not any(at.covers(one.place) for at in constructors)]
         return self._changes[owner, name]
 
     def module(self, path: str) -> ir.Module | None:
@@ -155,6 +158,11 @@ class Program:
                     if members and not outline.is_abstract(members[-1]):
                         found.append((module, node))
         return found
+
+
+def _in_functions(module: ir.Module, found: list[Change]) -> list[Change]:
+    tops = ((change, outline.statement_at(module, change.place)) for change in found)
+    return [change for change, top in tops if top and outline.definition(top)]
 
 
 def is_plain_module(path: str) -> bool:

@@ -8,6 +8,7 @@ from compactlint.analysis.guards import ALWAYS, NEVER, Guard
 from compactlint.analysis.values import Container, Option, Record, Value
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
+from compactlint.syntax.words import KeyPath
 
 
 class Scope:
@@ -71,12 +72,13 @@ class ClassValue(Value):
 
 
 class Instance(Record):
-    __slots__ = ("of", "settled", "undeclared")
+    __slots__ = ("changed_paths", "of", "settled", "undeclared")
 
     def __init__(self, of: ClassValue, span: Span, born: Guard) -> None:
         super().__init__(span, born, of.node.name or "object")
         self.of = of
         self.undeclared: dict[str, Value] = {}
+        self.changed_paths: set[KeyPath] = set()  # by other functions, for the class's defaults that are read later
         # The attributes for which other methods' changes are allowed for; None if we saw its whole life.
         self.settled: set[str] | None = None
 
@@ -98,5 +100,6 @@ class Frame(Struct):
     entered: Guard = ALWAYS
     returns: list[Option] = field(default_factory=list)
     yields: Container | None = None
+    stops_at_yield: bool = False  # a context manager, whose clean-up comes after the `with` block
     broken: Guard = NEVER
     continued: Guard = NEVER

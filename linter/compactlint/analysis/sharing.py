@@ -2,23 +2,57 @@
 
 from compactlint.analysis.guards import fresh
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.values import Item, Items, Record, Unknown, Value, containers, either, is_nothing
-from compactlint.syntax.source import Span
+from compactlint.analysis.mappings import stored
+from compactlint.analysis.scopes import Instance
+from compactlint.analysis.values import Entry, Item, Items, Record, Unknown, Value, containers, either, is_nothing
+from compactlint.syntax.words import Change, KeyPath
 
 
-def allow_for_changes(machine: Machine, value: Value, changes: list[tuple[Span, bool]]) -> Value:
-    """The value, or whatever the changes may have made of it. Each is a place, and whether the name is rebound."""
+def allow_for_changes(machine: Machine, value: Value, changes: list[Change]) -> Value:
+    """The value, or whatever the changes may have made of it."""
     running = [function.span for function in machine.stack]
-    elsewhere = [change for change in changes if not any(span.covers(change[0]) for span in running)]
+    elsewhere = [change for change in changes if not any(span.covers(change.place) for span in running)]
     held = containers(value)
-    for container in held:
-        machine.shared.add(container)
-        if elsewhere and type(container) is Items:
-            container.items.insert(0, Item(fresh(), Unknown(None), is_many=True))
-        elif type(container) is Record and any(not is_rebound for _, is_rebound in elsewhere):
-            container.rest.append((fresh(), Unknown(None)))
+    machine.shared.update(held)
+    if elsewhere:
+        _open(value, {change.path for change in elsewhere if not change.rebinds})
     # Lazy initialisation is followed as it happens, but a counter has had earlier turns.
     relevant = elsewhere if held or is_nothing(value) else changes
-    if any(is_rebound for _, is_rebound in relevant) and type(value) not in (Items, Unknown):
+    if any(change.rebinds for change in relevant) and type(value) not in (Items, Unknown):
         return either(fresh(), value, Unknown(None))
     return value
+
+
+def _open(value: Value, paths: set[KeyPath]) -> None:
+    """Make unknown what lies at the end of each path of keys."""
+    for held in containers(value):
+        if type(held) is Items:
+            if inner := {path[1:] for path in paths if len(path) > 1}:
+                for item in held.items:
+                    _open(item.value, inner)
+            if not paths or any(len(path) == 1 for path in paths):
+                held.items.insert(0, Item(fresh(), Unknown(None), is_many=True))
+        elif isinstance(held, Record):
+            _open_keys(held, paths)
+
+
+def _open_keys(mapping: Record, paths: set[KeyPath]) -> None:
+    keys = {key for key in mapping.entries if isinstance(key, str)}
+    if type(mapping) is Instance:
+        mapping.changed_paths |= paths
+    else:
+        keys |= {path[0] for path in paths if path[0] is not None}
+    for key in sorted(keys):
+        entry = mapping.entries.get(key) or Entry(stored(mapping, key))
+        if (value := after_changes(entry.value, key, paths)) is not entry.value:
+            mapping.entries[key] = Entry(value, entry.key_span, entry.value_span)
+    if (None,) in paths:
+        mapping.rest.append((fresh(), Unknown(None)))
+
+
+def after_changes(value: Value, key: str, paths: set[KeyPath]) -> Value:
+    """What a key may hold once there have been changes at some paths."""
+    if inner := {path[1:] for path in paths if path[0] in (key, None) and len(path) > 1}:
+        _open(value, inner)
+    is_replaced = (key,) in paths or ((None,) in paths and type(value) is Items)
+    return either(fresh(), value, Unknown(None)) if is_replaced else value

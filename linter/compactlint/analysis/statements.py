@@ -242,7 +242,8 @@ def _try(machine: Machine, node: ir.Try) -> Value:
         ended |= _run_block(machine, handler.body, unhandled & catches)
         unhandled &= ~catches
     exits = frame.broken, frame.continued
-    machine.when = ended & _run_block(machine, node.final, before) if node.final else ended
+    runs_final = node.final and not frame.stops_at_yield
+    machine.when = ended & _run_block(machine, node.final, before) if runs_final else ended
     frame.broken, frame.continued = exits
     return ABSENT
 

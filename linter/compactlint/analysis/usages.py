@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from compactlint.analysis import limits, outline
+from compactlint.analysis import effects, limits, outline
 from compactlint.analysis.program import Program
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
@@ -36,7 +36,7 @@ def site_at(module: ir.Module, place: Span) -> Site | None:
         return Site(module, top, node)
     method = outline.definition(member)
     return Site(
-        module, top, node, method if isinstance(method, ir.Function) else None, tuple(outline.changed_names(member))
+        module, top, node, method if isinstance(method, ir.Function) else None, tuple(effects.changed_names(member))
     )
 
 
@@ -44,7 +44,7 @@ def _bound_names(statement: ir.Node, place: Span) -> tuple[str, ...]:
     """The names that carry away what is written at a place in a top-level statement."""
     inner = [node for node in outline.statements((statement,)) if node.span.covers(place)]
     simplest = next((node for node in inner if isinstance(node, ir.Assign | ir.Call | ir.Import)), None)
-    names = tuple(dict.fromkeys(outline.changed_names(simplest))) if simplest else ()
+    names = tuple(dict.fromkeys(effects.changed_names(simplest))) if simplest else ()
     if names not in (("module",), ("exports",)) or not isinstance(simplest, ir.Assign):
         return names
     # CommonJS exports a name as an attribute, or as a key of `module.exports`.
@@ -87,7 +87,7 @@ def users_of_global(program: Program, module: ir.Module, name: str, depth: int =
         imports = [node for node in outline.statements(other.body) if program.targets(node)]
         if is_whole:
             direct = [node for node in imports if module.source.path in program.targets(node)]
-            aliases = {alias for node in direct for alias in outline.changed_names(node)}
+            aliases = {alias for node in direct for alias in effects.changed_names(node)}
         else:
             aliases = {name} | {n.alias for n in imports if isinstance(n, ir.Import) and n.member == name}
         for alias in sorted(aliases - {"*"}):

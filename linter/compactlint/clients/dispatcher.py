@@ -73,13 +73,14 @@ class Dispatcher:
         given = _containers_in(arguments)
         body = next(filter(configures, given), None)
         name = result.name.removesuffix("()").removesuffix(".default").rpartition(".")[2]
+        is_callback = result.name[0] == "?" and arguments.callee is not None and arguments.callee.text.isidentifier()
         answer: Value | None = None
         if body and "messages" in body.entries and not result.follow:
             answer = self._send_unseen(result, arguments, body) if _SENDS.search(name) else body
         for held in given:
             if held is not arguments.keywords:
                 _allow_additions(held, result)
-            if type(held) is Record and is_edit(held) and _RESHAPES.search(name):
+            if type(held) is Record and is_edit(held) and (is_callback or _RESHAPES.search(name)):
                 held.rest.append((ALWAYS, Unknown(result.span)))
         return answer
 

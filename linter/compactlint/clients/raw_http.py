@@ -126,7 +126,7 @@ def _session_headers(sender: Unknown) -> list[Value]:
     for link in sender.ancestry():
         levels += _assigned_headers(link)
         given = options_of(link.arguments) if link.arguments else ABSENT
-        is_hooked = has_any(given, *_HOOKS) or not link.entries.keys().isdisjoint(("defaults", "interceptors"))
+        is_hooked = has_any(given, *_HOOKS) or not link.entries.keys().isdisjoint((*_HOOKS, "defaults", "interceptors"))
         levels.append(Unknown(None) if is_hooked else part(given, "headers"))
     if not _HTTP_LIBRARY.match(sender.name):
         levels.append(Unknown(None, sender.marks))

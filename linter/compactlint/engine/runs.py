@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from compactlint.analysis import classes, limits, outline
+from compactlint.analysis import classes, construction, limits, outline
 from compactlint.analysis.following import leads_to_feature
 from compactlint.analysis.guards import ALWAYS, fresh
 from compactlint.analysis.interpreter import Interpreter
@@ -128,7 +128,7 @@ class _Pass:
         if site.function:
             self._call(site)
         elif of := self._class_of(site):
-            self._read_fields(classes.stand_in(machine, of))
+            self._read_fields(construction.stand_in(machine, of))
         else:
             scope_of(machine, site.module).run_as_main()
         self._run_leftovers()
@@ -156,7 +156,7 @@ class _Pass:
         actual = of and (self._class_of(self.entry.subclass) or self._class_of(self.entry.site))
         actual = actual if actual and of in classes.ancestors(machine, actual) else of
         if actual and function.name == "__init__":
-            result = classes.instantiate(machine, actual, arguments)
+            result = construction.instantiate(machine, actual, arguments)
         else:
             closure = Closure(
                 function, scope_of(machine, site.module), of, of and self._receiver(function, actual or of)
@@ -169,7 +169,7 @@ class _Pass:
         decorators = outline.decorator_names(method)
         if "staticmethod" in decorators:
             return None if method.span.source.language.is_python else of
-        return of if "classmethod" in decorators else classes.stand_in(self.machine, of)
+        return of if "classmethod" in decorators else construction.stand_in(self.machine, of)
 
     def _run_leftovers(self) -> None:
         """Inner functions that lead to a feature and were never called, such as handlers."""

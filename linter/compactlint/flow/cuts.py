@@ -11,7 +11,7 @@ from compactlint.analysis.marks import Kind
 from compactlint.analysis.operations import is_null
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Items, Unknown, Value, narrow, options, reachable
+from compactlint.analysis.values import Items, Unknown, Value, listing, narrow, options, reachable
 from compactlint.flow.blocks import BLOCK_TYPE, blocks_in, content_of
 from compactlint.flow.history import History
 from compactlint.flow.stores import is_store
@@ -56,13 +56,19 @@ def _swaps(history: History) -> Iterator[Event]:
 def _empty_results(history: History, event: Event) -> Iterator[Value]:
     """What an event's value can be when compaction has failed, where that is the result without the old turns."""
     exchange = history.exchange
-    if not history.is_after_call(event):
+    if not history.is_after_call(event) or _follows_unseen_check(history, event):
         return
     for when, new in options(event.value, event.when & exchange.request.when & ~exchange.compacted):
         parts = [item.value for item in elements(new, when)] if type(new) is Items else [new]
         is_result = any(exchange.marks_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
         if is_result and not history.is_held_by(new) and (when & event.when).ordinarily():
             yield new
+
+
+def _follows_unseen_check(history: History, event: Event) -> bool:
+    """Whether something waits on what unseen code, such as a schema, makes of the stop reason."""
+    results = [one for one in _subjects_of(event.when) if type(one) is Unknown and one.parent]
+    return bool(history.exchange.marks_on(listing(None, *results), Kind.STOP_REASON))
 
 
 def _unchecked_cuts(history: History) -> Iterator[Span]:

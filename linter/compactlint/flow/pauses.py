@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Items, Unknown, Value
+from compactlint.analysis.values import Items, Unknown, Value, reachable
 from compactlint.api.features import Feature
 from compactlint.api.turns import PAUSE_REASONS
 from compactlint.flow.blocks import BLOCK_TYPE, strings_within
@@ -23,7 +23,7 @@ def ignores_pause(history: History, neighbours: Neighbours) -> bool:
 
 def _tests_for_pause(history: History) -> bool:
     operands = list(_compared_with_reply(history))
-    if any(type(other) is Unknown and not other.is_changed for other in operands):
+    if any(type(other) is Unknown and not other.is_changed for other in reachable(*operands)):
         return True  # a constant that we cannot resolve may be the very one
     compared = {text for other in operands for text in strings_within(other)}
     if any(BLOCK_TYPE in text for text in compared) or compared & PAUSE_REASONS:

@@ -309,6 +309,11 @@ class Class(Node, dict=True):
         return self.load()
 
 
+def setter_key(name: str) -> str:
+    """What a property's setter is filed under, beside its getter."""
+    return f"set {name}"
+
+
 class Damage(Struct, frozen=True):
     span: Span
     reason: str

@@ -2,8 +2,13 @@
 
 import re
 from functools import lru_cache
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from compactlint.syntax.source import Source, Span
+
+KeyPath: TypeAlias = tuple[str | None, ...]  # None is any key or element
 
 MUTATORS = frozenset(
     {"add", "add_argument", "append", "clear", "extend", "insert", "pop", "push", "remove", "set", "set_defaults"}
@@ -11,10 +16,22 @@ MUTATORS = frozenset(
 )
 IMPORT_WORDS = ("import", "import_module", "require")
 _REACH = 200  # characters looked at on each side of a name
+_STEP = re.compile(r"""\.(\w+)|\[(?:["'`]([\w-]+)["'`]|[^\]\n]*)\]""")
+_PATH = r"(?P<path>(?:\[[^\]\n]*\]|\.\w+)*?)"
+_TAKE_TARGET = ("setattr(", "Object.assign(")
+_AS_TARGET = re.compile(rf"{_PATH}(?P<method>,)")
 _CHANGE = re.compile(
-    r"(?P<path>(?:\[[^\]\n]*\]|\.\w+)*?)"
-    rf"(?:\s*(?::[^=\n(]+)?(?:[-+*|]|\|\||\?\?)?=(?![=>])|\+\+|--|\.(?P<method>{'|'.join(sorted(MUTATORS))})\()"
+    rf"{_PATH}(?:\s*(?::[^=\n(]+)?(?:[-+*|]|\|\||\?\?)?=(?![=>])|\+\+|--|\.(?P<method>{'|'.join(sorted(MUTATORS))})\()"
 )
+
+
+class Change(Struct, frozen=True):
+    place: Span
+    path: KeyPath  # from the name down to what is set
+
+    @property
+    def rebinds(self) -> bool:
+        return not self.path
 
 
 def occurrences(word: str, within: Span) -> list[Span]:
@@ -28,23 +45,29 @@ def occurrences(word: str, within: Span) -> list[Span]:
     return found
 
 
-def changes(name: str, within: Span, *, is_attribute: bool) -> list[tuple[Span, bool]]:
-    """The places that may change a variable or an attribute of `self`, each with whether it is rebound there."""
+def changes(name: str, within: Span, *, owners: tuple[str, ...] = ()) -> list[Change]:
+    """The places that may change a variable, or an attribute of one of some owners, such as `self`."""
     text, found = within.source.text, []
     for place in occurrences(name, within):
-        if (change := _CHANGE.match(text, place.end, place.end + _REACH)) is None:
-            continue
         before = text[max(0, place.start - _REACH) : place.start].rpartition("\n")[2].strip()
-        is_rebound = not change["path"] and not change["method"]
-        if is_attribute:
-            reaches = before.endswith(("self.", "this.", "cls."))
-        elif is_rebound and within.source.language.is_python:
+        prefix = next((f"{owner}." for owner in owners if before.endswith(f"{owner}.")), None if owners else "")
+        if prefix is None or (path := _changed_path(place, before := before.removesuffix(prefix))) is None:
+            continue
+        if not path and not owners and within.source.language.is_python:
             reaches = not before and name in _declared_global(within.source)
         else:
-            reaches = not before.endswith((".", "const", "let", "var"))
+            reaches = bool(owners) or not before.endswith((".", "const", "let", "var"))
         if reaches:
-            found.append((place, is_rebound))
+            found.append(Change(place, path))
     return found
+
+
+def _changed_path(place: Span, before: str) -> KeyPath | None:
+    pattern = _AS_TARGET if before.endswith(_TAKE_TARGET) else _CHANGE
+    if (change := pattern.match(place.source.text, place.end, place.end + _REACH)) is None:
+        return None
+    keys = tuple(attribute or literal or None for attribute, literal in _STEP.findall(change["path"]))
+    return (*keys, None) if change["method"] else keys
 
 
 @lru_cache(maxsize=64)

@@ -1,10 +1,12 @@
 """Declared options and their defaults: dataclass and pydantic fields, argparse, commander and zod."""
 
 import re
+from collections.abc import Hashable
 
 from compactlint.analysis.invocation import option_name
 from compactlint.analysis.library.registry import function, is_python, method
 from compactlint.analysis.machine import Machine
+from compactlint.analysis.mappings import copy_record
 from compactlint.analysis.scopes import Closure
 from compactlint.analysis.values import (
     ABSENT,
@@ -77,19 +79,40 @@ def _commander_key(flags: str) -> str:
 def _zod_parse(machine: Machine, schema: Unknown, arguments: Arguments) -> Value | None:
     if is_python(arguments) or not schema.name.startswith("zod"):
         return None
-    given = arguments.get(0)
-    return given if machine.observer.matters(given) else _with_defaults(schema, Unknown(arguments.span))
+    parsed = arguments.get(0)
+    if not machine.observer.matters(parsed):
+        parsed = _with_defaults(schema, Unknown(arguments.span))
+    elif type(parsed) is Record and not parsed.class_name:
+        parsed = _completed(machine, schema, parsed)
+    for name, given in reversed(_calls_behind(schema)):
+        if name.endswith(".transform()"):
+            parsed = machine.apply(given.get(0), arguments.span, parsed)
+    return parsed
+
+
+def _completed(machine: Machine, schema: Value, given: Record) -> Record:
+    """A copy of a mapping, with the schema's defaults for the keys that it lacks."""
+    made = copy_record(machine, given, given.span)
+    for key, entry in _shape_of(schema).items():
+        if key not in made.entries and (default := _default_of(entry.value)):
+            made.entries[key] = Entry(default, entry.key_span)
+    return made
 
 
 def _with_defaults(schema: Value, parsed: Unknown) -> Value:
-    calls = _calls_behind(schema)
-    for name, given in calls:
-        if name.endswith(".object()") and isinstance(shape := given.get(0), Record):
-            for key, entry in shape.entries.items():
-                parsed.entries[key] = Entry(_with_defaults(entry.value, Unknown(entry.key_span)))
-            return parsed
-    defaults = [given.get(0) for name, given in calls if name.endswith(".default()")]
-    return overridable(defaults[0], parsed) if defaults else parsed
+    for key, entry in (shape := _shape_of(schema)).items():
+        parsed.entries[key] = Entry(_with_defaults(entry.value, Unknown(entry.key_span)))
+    default = _default_of(schema)
+    return overridable(default, parsed) if default and not shape else parsed
+
+
+def _shape_of(schema: Value) -> dict[Hashable, Entry]:
+    shapes = (given.get(0) for name, given in _calls_behind(schema) if name.endswith(".object()"))
+    return next((shape.entries for shape in shapes if isinstance(shape, Record)), {})
+
+
+def _default_of(schema: Value) -> Value | None:
+    return next((given.get(0) for name, given in _calls_behind(schema) if name.endswith(".default()")), None)
 
 
 def _calls_behind(built: Value) -> list[tuple[str, Arguments]]:

@@ -4,12 +4,12 @@ import re
 
 from msgspec.structs import replace
 
-from compactlint.analysis.values import Record, Unknown, Value, reachable
+from compactlint.analysis.values import Record, Unknown, Value, reachable, record
 from compactlint.api.betas import merged
 from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.api.spelling import Spelling
-from compactlint.clients.ai_sdk.models import Served, served
+from compactlint.clients.ai_sdk.models import Served, served, transforms_of
 from compactlint.clients.ai_sdk.options import (
     CONFIG,
     SPELLING,
@@ -22,7 +22,7 @@ from compactlint.clients.ai_sdk.replies import convert_stream, make_reply
 from compactlint.clients.ai_sdk.versions import major_version
 from compactlint.clients.bedrock import converse_request
 from compactlint.clients.beta_sources import add_betas_for, beta_header, beta_list
-from compactlint.clients.bodies import assign, carry, combined, has_any, part
+from compactlint.clients.bodies import assign, carry, combined, has_any, open_ended, part
 from compactlint.clients.call import Call
 from compactlint.clients.obstacles import dropped
 from compactlint.clients.origins import steps_to
@@ -55,6 +55,9 @@ def adapt(call: Call) -> Value | None:
 
 def _send(call: Call, settings: Record, stands_for: Unknown | None = None) -> Value:
     model, machine = served(part(settings, "model")), call.machine
+    for transform in transforms_of(part(settings, "model")):
+        given = record(None, params=open_ended(record(None, providerOptions=part(settings, "providerOptions"))))
+        carry(settings, machine.apply(transform, call.arguments.span, given), providerOptions="providerOptions")
     if machine.when & model.by_converse:
         call.send(_converse_request(call, settings, model), stands_for=stands_for)
     by_anthropic = ~model.by_converse & ~model.by_another_company

@@ -5,10 +5,12 @@ import re
 from msgspec import Struct
 
 from compactlint.analysis.guards import Guard, any_of
-from compactlint.analysis.values import Unknown, Value, choose, options, string_of
+from compactlint.analysis.scopes import Closure
+from compactlint.analysis.values import Items, Unknown, Value, choose, options, string_of
 from compactlint.api.models import is_claude
 from compactlint.clients.bodies import part
 
+_WRAPPED = "wrapLanguageModel()"
 _CONVERSE = re.compile(r"@ai-sdk/amazon-bedrock\.(?!.*Anthropic)")
 _OTHER_PROVIDER = re.compile(r"@ai-sdk/(?!anthropic|amazon-bedrock|google-vertex/anthropic|gateway)")
 
@@ -28,8 +30,18 @@ def served(model: Value) -> Served:
     )
 
 
+def transforms_of(model: Value) -> list[Closure]:
+    """The `transformParams` of each middleware around a model, outermost first."""
+    if type(model) is not Unknown or not model.arguments or not model.name.endswith(_WRAPPED):
+        return []
+    given = part(model.arguments.get(0), "middleware")
+    layers = [item.value for item in given.items] if type(given) is Items else [given]
+    own = [transform for layer in layers if type(transform := part(layer, "transformParams")) is Closure]
+    return own + transforms_of(part(model.arguments.get(0), "model"))
+
+
 def _unwrapped(model: Value) -> Value:
-    while type(model) is Unknown and model.arguments and model.name.endswith("wrapLanguageModel()"):
+    while type(model) is Unknown and model.arguments and model.name.endswith(_WRAPPED):
         model = part(model.arguments.get(0), "model")
     return model
 

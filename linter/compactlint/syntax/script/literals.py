@@ -56,7 +56,7 @@ def method_key(lowering: Lowering, method: Node) -> ir.Node:
     """A setter is kept under a key of its own, so that it does not hide its getter."""
     name = key(lowering, method.child_by_field_name("name"), method)
     if isinstance(name, ir.Constant) and has_token(method, "set"):
-        name.value = f"set {name.value}"
+        name.value = ir.setter_key(str(name.value))
     return name
 
 
