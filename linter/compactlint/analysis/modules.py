@@ -9,7 +9,7 @@ from compactlint.analysis.machine import Machine, handles
 from compactlint.analysis.mappings import stored
 from compactlint.analysis.marks import NO_MARKS, Kind, Mark, Marks
 from compactlint.analysis.program import is_plain_module, package_folder
-from compactlint.analysis.scopes import Lazy, Scope
+from compactlint.analysis.scopes import Closure, Lazy, Scope
 from compactlint.analysis.sharing import allow_for_changes
 from compactlint.analysis.values import ABSENT, Items, Known, Record, Unknown, Value, containers, record
 from compactlint.syntax import ir
@@ -17,6 +17,7 @@ from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import Change, occurrences
 
 _REQUEST_PART = re.compile(r"beta|header|edit", re.IGNORECASE)
+_SETS_UP = re.compile(r"config|set_?up|init|register|enable|use", re.IGNORECASE)
 _IMPORT_COST = 2_500  # opening a module costs about as much as following this many characters of code
 
 
@@ -61,6 +62,13 @@ class ModuleScope(Scope):
             if not outline.definition(self.module.body[index]):  # those are run when they are needed
                 goes_on = self._run(index, goes_on) or goes_on
 
+    def run_set_up(self) -> None:
+        """Run the calls at the top level that configure a part of a request, as importing the module does."""
+        for index, statement in enumerate(self.module.body):
+            is_set_up = isinstance(statement, ir.Call) and _SETS_UP.match(outline.last_name(statement))
+            if is_set_up and _REQUEST_PART.search(statement.span.text):
+                self._run(index)
+
     def _settle(self, name: str) -> None:
         changers = self.machine.program.changers(self.module)
         body, is_complete = self.module.body, True
@@ -76,7 +84,17 @@ class ModuleScope(Scope):
         if is_complete and name not in self.settled:
             self.settled.add(name)
             if name in self.variables and type(value := self.variables[name]) is not Lazy and not self.is_main:
-                self.variables[name] = allow_for_changes(self.machine, value, self._changes_to(name, value))
+                changes = self._changes_to(name, value)
+                self._run_registrations(changes)
+                self.variables[name] = allow_for_changes(self.machine, self.variables[name], changes)
+
+    def _run_registrations(self, changes: list[Change]) -> None:
+        """Apply the decorators that make these changes, as `@hook` does that adds a function to a list."""
+        for change in (change for change in changes if change.place.source is self.module.source):
+            top = outline.statement_at(self.module, change.place)
+            for function, decorator in outline.decorated_by(self.module, top) if top else ():
+                with self.machine.elsewhere(self):
+                    self.machine.apply(self.machine.evaluate(decorator), decorator.span, Closure(function, self))
 
     def _changes_to(self, name: str, value: Value) -> list[Change]:
         """Other files are searched only for what is named like a part of a request."""

@@ -74,6 +74,21 @@ def top_definitions(module: ir.Module) -> frozenset[ir.Function | ir.Class]:
     return frozenset(filter(None, map(definition, module.body)))
 
 
+def decorated_by(module: ir.Module, statement: ir.Node) -> list[tuple[ir.Function, ir.Node]]:
+    """The top-level functions that have what a statement defines as a decorator, each with that decorator."""
+    defined = definition(statement)
+    if defined is None or f"@{defined.name}" not in module.source.text:
+        return []
+    functions = [node for node in map(definition, module.body) if isinstance(node, ir.Function)]
+    return [
+        (function, decorator)
+        for function in functions
+        if f"@{defined.name}" in function.span.text
+        for decorator in function.parts.decorators
+        if root_name(decorator) == defined.name
+    ]
+
+
 def statement_at(module: ir.Module, place: Span) -> ir.Node | None:
     """The top-level statement that covers a place."""
     ordered = _in_text_order(module)

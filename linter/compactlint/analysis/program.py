@@ -60,7 +60,7 @@ class Program:
         for other in filter(None, map(self.files.module, paths[: limits.CANDIDATE_FILES // 4])):
             within = outline.whole(other)
             made = changes(name, within) + changes(name, within, owners=(_stem(source.path),))
-            if made and source.path in self.imported_by(other.source.path):
+            if made and self.may_import(other, source.path):
                 found += [change for change in _in_functions(other, made) if not change.rebinds]
         return found
 

@@ -122,6 +122,8 @@ class _Pass:
 
     def _enter(self) -> None:
         machine, site = self.machine, self.entry.site
+        if site.function:
+            scope_of(machine, site.module).run_set_up()
         for earlier in self.entry.before:
             with machine.only(fresh()):
                 self._call(earlier)

@@ -90,12 +90,19 @@ def _translation(history: History, neighbours: Neighbours, results: list[Event])
     """A provider adapter's result has the text and the tool calls, and the block only in the raw reply beside them."""
     exchange = history.exchange
     # Only an application with message types of its own could not send the raw reply back.
-    is_converted = len(exchange.sources) > len(exchange.whole_sources)
+    is_converted = len(exchange.sources) > len(exchange.whole_sources) or _is_built_by_project(exchange)
     for event in results:
         translated = _without_raw_reply(exchange, event.value)
         if _has_text_and_calls(history, translated) and (is_converted or neighbours.unseen_turn()):
             return replace(describe(history, translated, event, is_traced=False), write=None)
     return None
+
+
+def _is_built_by_project(exchange: Exchange) -> bool:
+    """Whether the messages are what one of the project's functions, too large to follow, makes of an argument."""
+    kinds = {mark.kind for source in exchange.sources for mark in source.marks}
+    links = [link for source in exchange.sources if type(source) is Unknown for link in source.ancestry()]
+    return {Kind.POSTPONED, Kind.PARAMETER} <= kinds and any(link.sources for link in links)
 
 
 def _without_raw_reply(exchange: Exchange, result: Value) -> Value:
