@@ -67,7 +67,7 @@ def test_implication_is_inclusion(first, second):
 def test_a_simplified_condition_agrees_within_its_context_and_gains_no_test(formula, context):
     simpler = formula.guard.given(context.guard)
     assert table_of(simpler) & context.table == formula.table & context.table
-    assert simpler.atoms() <= formula.guard.atoms()
+    assert set(simpler.atoms()) <= set(formula.guard.atoms())
 
 
 @seeded
@@ -85,7 +85,7 @@ def test_the_atoms_are_the_tests_that_matter(formula):
     def matters(place):
         return any((*row[:place], not row[place], *row[place + 1 :]) not in formula.table for row in formula.table)
 
-    assert formula.guard.atoms() == {atom for atom, place in PLACES.items() if matters(place)}
+    assert set(formula.guard.atoms()) == {atom for atom, place in PLACES.items() if matters(place)}
 
 
 def test_constants():
@@ -112,7 +112,7 @@ def test_an_intricate_condition_becomes_one_test_that_agrees_with_itself():
     assert simple.bounded() is simple
     assert intricate.bounded() is not intricate
     assert (~intricate).bounded() is ~intricate.bounded()
-    assert intricate.bounded().atoms() >= intricate.atoms()
+    assert set(intricate.bounded().atoms()) >= set(intricate.atoms())
 
 
 def test_a_condition_of_exponential_size_is_built_and_can_still_go_either_way():

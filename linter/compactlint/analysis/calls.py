@@ -112,6 +112,8 @@ def _likely_owner(machine: Machine, receiver: Value, name: str, arguments: Argum
         return maker
     if not machine.observer.matters(*containers_among(arguments)) or machine.followed > limits.FOLLOWED_TEXT:
         return None
+    if any(function.name == name for function in machine.stack):
+        return None  # a repository's `add` calls its database's `add`, and not itself
     found = machine.program.definers(name, _interface_of(receiver), arguments.span.source)
     return classes.class_named(machine, *found[0]) if len(found) == 1 else None
 

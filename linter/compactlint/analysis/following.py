@@ -8,16 +8,18 @@ from compactlint.analysis import classes, limits
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import REPLY_KINDS, Kind, Mark
 from compactlint.analysis.modules import follow_or_postpone
-from compactlint.analysis.scopes import Closure
+from compactlint.analysis.scopes import Closure, Instance
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import (
     Arguments,
+    Choice,
     Unknown,
     Value,
     containers,
     listing,
     marks_in,
     now,
+    reachable,
 )
 from compactlint.syntax import ir
 
@@ -81,6 +83,8 @@ def _is_worth_following(machine: Machine, node: ir.Function | ir.Class, argument
     has_reply = any(mark.kind in REPLY_KINDS for mark in marks_in(*arguments.values))
     if not is_handed_something(machine, arguments):
         return has_reply and node in machine.entered
+    if _is_handed_callable(machine, arguments):
+        return True
     is_short = classes.span_length(node.span) < limits.SHORT_FUNCTION
     return has_reply or is_short or isinstance(node, ir.Class) or _REQUEST_WORDS.search(node.span.text) is not None
 
@@ -91,12 +95,28 @@ def is_handed_something(machine: Machine, arguments: Arguments) -> bool:
     is_running = any(function.span.covers(one.function.span) for one in callbacks for function in machine.stack)
     return (
         is_running
+        or _is_handed_callable(machine, arguments)
         or any(leads_to_feature(machine, one) for one in callbacks)
         or machine.observer.matters(*arguments.values)
     )
 
 
+def _is_handed_callable(machine: Machine, arguments: Arguments) -> bool:
+    """Whether a call is given an object that sends a request when it is itself called."""
+    given = (value for value in reachable(*arguments.values) if type(value) is Instance)
+    return "__call__" in machine.focus and any(one.of.node.name in machine.focus for one in given)
+
+
 def leads_to_feature(machine: Machine, closure: Closure) -> bool:
     span = closure.function.span
     text = span.text
-    return machine.program.is_hot(span) or any(name in text for name in machine.focus)
+    return machine.program.is_hot(span) or any(name in text for name in machine.focus) or _captures(machine, closure)
+
+
+def _captures(machine: Machine, closure: Closure) -> bool:
+    """Whether an inner function calls a configured model that its outer function holds."""
+    scope, text = closure.scope.function_scope, closure.function.span.text
+    held = (
+        value for name, value in scope.variables.items() if isinstance(value, Unknown | Choice) and f"{name}." in text
+    )
+    return scope.parent is not None and any(map(machine.observer.is_configured, held))

@@ -88,15 +88,15 @@ class Guard:
         """Whether no proxy stands in it. With one, it may seem possible when it is not."""
         return not any(isinstance(node.atom.subject, Guard) for node in _nodes(self))
 
-    def atoms(self) -> set[Atom]:
-        """The tests that it depends on, those behind its proxies included."""
+    def atoms(self) -> list[Atom]:
+        """The tests that it depends on, oldest first, those behind its proxies included."""
         found: set[Atom] = set()
         pending = [self]
         while pending:
             new = {node.atom for node in _nodes(pending.pop())} - found
             found |= new
             pending += [atom.subject for atom in new if isinstance(atom.subject, Guard)]
-        return found
+        return sorted(found, key=lambda atom: atom.order)
 
 
 _TERMINAL = Atom(0, None, False)

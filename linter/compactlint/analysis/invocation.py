@@ -97,6 +97,9 @@ def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: 
 
 def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     function = closure.function
+    if _retries_itself(machine, closure):
+        machine.when = NEVER  # in the end it returns what a first attempt that succeeds does
+        return ABSENT
     if len(machine.frames) > limits.CALL_DEPTH or _recurses_blindly(machine, closure, arguments):
         return unknown_from(arguments.span, *arguments.values)
     parts, is_python = function.parts, function.span.source.language.is_python
@@ -109,7 +112,7 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
             scope.variables["this"] = closure.receiver
         if closure.owner:
             scope.variables["super"] = Super(closure.owner, closure.receiver)
-    frame = Frame(closure, arguments.span, machine.when)
+    frame = Frame(closure, arguments.span, machine.when, len(machine.failures))
     if parts.is_generator:
         frame.yields = new_items(machine, function.span)
         frame.stops_at_yield = any(name.endswith("contextmanager") for name in outline.decorator_names(function))
@@ -129,6 +132,11 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     if frame.stops_at_yield:
         return choose((item.guard, item.value) for item in elements(frame.yields)[:1])
     return frame.yields
+
+
+def _retries_itself(machine: Machine, closure: Closure) -> bool:
+    own = (frame for frame in machine.frames if frame.closure and frame.closure.function is closure.function)
+    return machine.observer.expects_reply() and any(machine.is_retrying(frame.attempts) for frame in own)
 
 
 def _recurses_blindly(machine: Machine, closure: Closure, arguments: Arguments) -> bool:

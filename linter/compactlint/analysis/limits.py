@@ -13,6 +13,7 @@ CALLER_STEPS = 100_000  # likewise, for the callers of a request that has been f
 GUARD_NODES = 56  # decision nodes in one condition
 LANDMARKS = 6  # tests that outlast the simplifying of a condition
 TEST_NODES = 24  # decision nodes in the condition of one `if`
+ATTEMPTS = 8  # the latest, whose failure may be why a loop goes round again
 CALL_DEPTH = 24
 OPTIONS = 48  # alternatives of one value
 UNKNOWN_OPTIONS = 3  # of those, the ones about which nothing is known

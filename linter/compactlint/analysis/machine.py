@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, assumption, effort
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, effort
 from compactlint.analysis.scopes import ClassValue, Closure, Frame, Scope
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import (
@@ -63,6 +63,9 @@ class Observer(Protocol):
 
     def matters(self, *values: Value) -> bool:
         """Whether code that is given these values must be followed."""
+
+    def is_configured(self, value: Value) -> bool:
+        """Whether a value holds a config, or was made with one."""
 
     def expects_reply(self) -> bool:
         """Whether a reply is about, which any callback may handle."""
@@ -198,6 +201,10 @@ class Machine(ABC):
         succeeds = assumption()
         self.failures.append(~succeeds)
         return succeeds
+
+    def is_retrying(self, attempts: int) -> bool:
+        """Whether the code now running is reached only by the failure of an attempt after the first so many."""
+        return self.when.implies(any_of(self.failures[attempts:][-limits.ATTEMPTS :]))
 
     def log(self, action: Action, subject: Value, value: Value, span: Span, name: str = "") -> None:
         self.events[action].append(Event(subject, value, self.when, span, now(), name))

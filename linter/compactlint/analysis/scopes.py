@@ -98,6 +98,7 @@ class Frame(Struct):
     closure: Closure | None = None
     site: Span | None = None
     entered: Guard = ALWAYS
+    attempts: int = 0  # that were made before it
     returns: list[Option] = field(default_factory=list)
     yields: Container | None = None
     stops_at_yield: bool = False  # a context manager, whose clean-up comes after the `with` block

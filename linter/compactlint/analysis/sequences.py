@@ -8,7 +8,7 @@ from compactlint.analysis import limits
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import has_key, key_value, note_change, stamp
-from compactlint.analysis.marks import Kind, Mark
+from compactlint.analysis.marks import Kind
 from compactlint.analysis.operations import (
     LENGTH,
     compute,
@@ -19,6 +19,7 @@ from compactlint.analysis.operations import (
     present,
     truth,
 )
+from compactlint.analysis.streams import pieces_of_stream
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import (
     ABSENT,
@@ -72,9 +73,8 @@ def _elements(value: Value) -> list[Item]:
         ]
     if is_nothing(value):
         return []
-    undecoded = [mark.subject for mark in value.marks if mark.kind is Kind.UNDECODED]
-    if undecoded and all(isinstance(body, Record) and body.items for body in undecoded):
-        return _lines(undecoded[0], value)
+    if pieces := pieces_of_stream(value):
+        return pieces
     unknown = value if type(value) is Unknown else unknown_from(value.span, value)
     if "element" not in unknown.derived:
         element = unknown.derived["element"] = unknown.child("[]", unknown.span)
@@ -82,14 +82,6 @@ def _elements(value: Value) -> list[Item]:
         unknown.derived["occupied"].truth = assumption()
         element.key = "[]"
     return [Item(truth(unknown.derived["occupied"]), unknown.derived["element"], is_many=True), *unknown.items]
-
-
-def _lines(stream: object, body: Value) -> list[Item]:
-    """Walking an undecoded event stream gives one line for each event."""
-    assert isinstance(stream, Record)
-    return [
-        Item(event.guard, Unknown(body.span, frozenset({Mark(Kind.UNDECODED, event.value)}))) for event in stream.items
-    ]
 
 
 def walk(machine: Machine, value: Value, span: Span) -> Iterator[Item]:

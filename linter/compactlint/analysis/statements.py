@@ -173,7 +173,7 @@ def _forget_counters(machine: Machine, body: ir.Body) -> None:
             name = node.target.name
             holder = machine.scope.find(name)
             old = holder.variables[name] if holder else None
-            if holder and type(old) is Known and isinstance(old.value, int | float):
+            if holder and old and _is_number(old):
                 holder.variables[name] = either(assumption(), old, Unknown(node.span))
 
 
@@ -188,16 +188,31 @@ def _for(machine: Machine, node: ir.For) -> Value:
 
         if item.is_many:
             _forget_counters(machine, node.body)
-        since = now()
+        since, attempts = now(), len(machine.failures)
         breaks.append(_iterate(machine, node.body, item.guard, bind))
-        if item.is_many and machine.when and machine.observer.wants_another_turn(since):
+        if item.is_many and _goes_round(machine, since, attempts, item.guard):
             another = unknown_from(node.iterable.span, item.value) if type(item.value) is Unknown else item.value
             breaks.append(_iterate(machine, node.body, item.guard, partial(bind, another)))
+        if _is_number(item.value) and machine.observer.expects_reply() and machine.is_retrying(attempts):
+            break  # the remaining delays only repeat the attempt
         if item.is_many and breaks[-1]:
             machine.when &= ~item.guard | ~assumption()  # ordinarily it goes on until it breaks
     _note_sources(machine, iterable, grown, started)
     machine.when = _run_block(machine, node.otherwise, machine.when) | any_of(breaks)
     return ABSENT
+
+
+def _is_number(value: Value) -> bool:
+    return type(value) is Known and isinstance(value.value, int | float)
+
+
+def _goes_round(machine: Machine, since: int, attempts: int, ran: Guard) -> bool:
+    """Whether another round would show what becomes of a reply. One that only retries would not."""
+    if not machine.when or not machine.observer.wants_another_turn(since):
+        return False
+    with machine.only(ran):
+        is_retry = machine.is_retrying(attempts)
+    return not is_retry
 
 
 def _note_sources(machine: Machine, iterable: Value, first_event: int, started: int) -> None:
@@ -214,13 +229,13 @@ def _while(machine: Machine, node: ir.While) -> Value:
     outer_loop, breaks = machine.looping_since, NEVER
     machine.looping_since = now()
     for _ in range(2):
-        since = now()
+        since, attempts = now(), len(machine.failures)
         runs = test(machine, node.test)
         skipped = machine.when & ~runs
         machine.when &= runs
         broken = _iterate(machine, node.body, ALWAYS) | _iterate(machine, node.step, ALWAYS)
         breaks |= skipped | broken
-        if not (machine.when and machine.observer.wants_another_turn(since)):
+        if not _goes_round(machine, since, attempts, ALWAYS):
             break
     machine.looping_since = outer_loop
     # Later rounds are not run, so a path that would go round again leaves too; if others break, not ordinarily.

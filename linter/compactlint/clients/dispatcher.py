@@ -102,6 +102,9 @@ class Dispatcher:
                 return True
         return holds_config(*values)
 
+    def is_configured(self, value: Value) -> bool:
+        return holds_config(value)
+
     def expects_reply(self) -> bool:
         return any(exchange.compacted for exchange in self.exchanges)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from compactlint.api.handling import Handling
 from compactlint.engine.runs import Run
 from compactlint.flow.exchange import Exchange
 from compactlint.syntax.source import Span
@@ -14,6 +15,8 @@ def outermost(runs: list[Run]) -> list[Exchange]:
         for exchange in one.exchanges:
             if exchange.request.is_sent:
                 by_call[exchange.request.span].append((one, exchange))
+    for views in by_call.values():
+        _prefer_traces([exchange.request.handling for _, exchange in views])
     kept = [
         exchange
         for views in by_call.values()
@@ -33,6 +36,13 @@ def outermost(runs: list[Run]) -> list[Exchange]:
     return kept
 
 
+def _prefer_traces(views: list[Handling]) -> None:
+    """Once a loss is traced, what a narrower view of the same call inferred is that loss again."""
+    if any(loss.is_traced for view in views for loss in view.losses):
+        for view in views:
+            view.losses = [loss for loss in view.losses if loss.is_traced]
+
+
 def _fixed_models(exchange: Exchange) -> set[str]:
     model = exchange.request.body.get("model")
     return set() if model.is_unknown and not exchange.request.is_sent else set(model.strings())
@@ -42,10 +52,19 @@ def _wholeness(exchange: Exchange) -> tuple[bool, int, int]:
     return exchange.request.is_sent, len(exchange.covers), len(exchange.request.body.keys())
 
 
+def _has_lost_sight(outer: Exchange, inner: Exchange) -> bool:
+    """Whether the nearer view traced a loss, where the wider one can tell nothing of the block."""
+    wide, near = outer.request.handling, inner.request.handling
+    is_silent = bool(outer.compacted) and not (wide.losses or wide.keeps_block)
+    return is_silent and any(loss.is_traced for loss in near.losses)
+
+
 def _supersedes(outer: Run, seen: Exchange, inner: Run, exchange: Exchange) -> bool:
     """Whether another run met the same call with more of its context."""
     function = inner.entry.site.function
-    if outer is inner or outer.cut_short or (outer.is_rough and not inner.is_rough) or function is None:
+    if outer is inner or outer.cut_short or function is None:
+        return False
+    if outer.is_rough and (not inner.is_rough or _has_lost_sight(seen, exchange)):
         return False
     if outer.entry.site.function is function:
         return outer.entry.subclass is not None and inner.entry.subclass is None

@@ -17,6 +17,8 @@ from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Language, Span
 
+_CALLED_BY_CLASS = ("__init__", "__call__")  # whose callers name the class, and not the method
+
 
 class _Lead(Struct, frozen=True):
     entry: EntryPoint
@@ -127,7 +129,7 @@ class Search:
         if result.passes_out or result.needs_caller:
             for name in () if is_constructor else site.names:
                 self._climb(site, name, lead)
-            if site.owner and (is_constructor or result.needs_caller):
+            if site.owner and (site.function.name in _CALLED_BY_CLASS or result.needs_caller):
                 self._climb_class(site, site.owner, site.function, lead)
 
     def _is_new(self, owner: object, name: str, lead: _Lead) -> bool:
@@ -162,7 +164,7 @@ class Search:
             if user.owner and not user.names and owner.name in outline.base_names(user.owner):
                 if all(other.name != method.name for other in outline.methods(user.owner)):
                     self._pending.append(replace(lead, entry=EntryPoint(site, subclass=user)))
-            elif method.name == "__init__" and user.owner is not owner:
+            elif method.name in _CALLED_BY_CLASS and user.owner is not owner:
                 self._follow(user, replace(lead, entry=EntryPoint(user)))
 
 

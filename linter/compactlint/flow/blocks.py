@@ -1,6 +1,6 @@
 """Recognises assistant turns and compaction blocks among values."""
 
-from compactlint.analysis.values import ABSENT, Container, Items, Record, Value, reachable, strings_in
+from compactlint.analysis.values import ABSENT, Container, Items, Record, Text, Value, listing, reachable, strings_in
 from compactlint.api.turns import ASSISTANT_ROLES, CONTENT_KEYS
 
 BLOCK_TYPE = "compaction"
@@ -14,6 +14,12 @@ def entry(value: Value, key: str) -> Value:
 def strings_within(value: Value) -> set[str]:
     """Every known string that a value is or holds."""
     return {text for held in reachable(value) for text in strings_in(held)}
+
+
+def with_pieces(value: Value) -> Value:
+    """A value, and the pieces of the strings in it, since a line of a file may be serialised data and a line end."""
+    pieces = [piece for text in reachable(value) if type(text) is Text for _, piece in text.parts]
+    return listing(None, value, *pieces) if pieces else value
 
 
 def is_turn(value: Value) -> bool:

@@ -25,8 +25,11 @@ class _BlockTest(Struct, frozen=True):
 
 def find_unchecked(history: History) -> list[Span]:
     """The first such place, if there is any."""
-    found = _unchecked_swaps(history) if history.exchange.is_on_demand else _unchecked_cuts(history)
-    return list(islice(found, 1))
+    if not history.exchange.is_on_demand:
+        return list(islice(_unchecked_cuts(history), 1))
+    # A simplified condition may have lost the very test that we look for.
+    is_exact = all(write.when.is_exact for write in history.writes)
+    return list(islice(_unchecked_swaps(history), 1)) if is_exact else []
 
 
 def _unchecked_swaps(history: History) -> Iterator[Span]:
@@ -61,7 +64,7 @@ def _empty_results(history: History, event: Event) -> Iterator[Value]:
     for when, new in options(event.value, event.when & exchange.request.when & ~exchange.compacted):
         parts = [item.value for item in elements(new, when)] if type(new) is Items else [new]
         is_result = any(exchange.marks_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
-        if is_result and not history.is_held_by(new) and (when & event.when).ordinarily():
+        if is_result and not history.is_held_by(new) and (when & event.when).ordinarily() and when.is_exact:
             yield new
 
 
@@ -117,6 +120,6 @@ def _rules_out_null(when: Guard, summary: Value) -> bool:
     return bool(when) and not when & is_null(summary)
 
 
-def _subjects_of(when: Guard) -> set[Value]:
+def _subjects_of(when: Guard) -> list[Value]:
     """The values that a condition tests."""
-    return {atom.subject for atom in when.atoms() if isinstance(atom.subject, Value)}
+    return [atom.subject for atom in when.atoms() if isinstance(atom.subject, Value)]

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Text, Unknown, Value, containers, listing, reachable
+from compactlint.analysis.values import Unknown, Value, containers, listing, reachable
 from compactlint.api.handling import Loss, LossKind
-from compactlint.flow.blocks import is_turn, strings_within
+from compactlint.flow.blocks import is_turn, strings_within, with_pieces
 from compactlint.flow.culprits import describe
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import CONTENT_KINDS, History
@@ -39,9 +39,8 @@ def infer_loss(history: History, neighbours: Neighbours) -> Loss | None:
 
 def _files_block(history: History) -> bool:
     """Whether the block is written to a file, perhaps as one piece of a line."""
-    written = list(reachable(*(call.value for call in history.events(Action.ESCAPE) if writes_file(call))))
-    pieces = [piece for text in written if type(text) is Text for _, piece in text.parts]
-    return any(keeps(history.exchange, value) for value in (*written, *pieces))
+    writes = filter(writes_file, history.events(Action.ESCAPE))
+    return any(keeps(history.exchange, with_pieces(call.value)) for call in writes)
 
 
 def _outlives(history: History, subject: Value) -> bool:
@@ -58,7 +57,7 @@ def _lossy(history: History, events: list[Event]) -> list[Event]:
 
 
 def _loss_at(history: History, event: Event) -> Loss:
-    return describe(history, event.value, event, is_traced=False)
+    return describe(history, with_pieces(event.value), event, is_traced=False)
 
 
 def _stored_without_block(history: History, stores: list[Event]) -> Loss | None:

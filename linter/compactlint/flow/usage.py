@@ -23,6 +23,8 @@ _NAME_LENGTH = 40  # how much of a statement or a key is taken for its name
 _TOP_LEVEL = (Kind.INPUT_COUNT, Kind.OUTPUT_COUNT)
 _ALL_COUNTS = (*_TOP_LEVEL, Kind.PASS_COUNT)
 
+_WHOLE_REPLY = {Kind.TEXT, Kind.SUMMARY, Kind.STOP_REASON}  # what unseen code made of all of it has these too
+
 
 class _Use(Struct, frozen=True):
     event: Event
@@ -109,6 +111,8 @@ def _counts(history: History, event: Event, value: Value) -> list[Mark]:
 
 
 def _counts_on(exchange: Exchange, figure: Value) -> list[Mark]:
+    if {mark.kind for mark in figure.marks if mark.subject is exchange} >= _WHOLE_REPLY:
+        return []
     counts = [mark for mark in figure.marks if mark.subject is exchange and mark.kind in _ALL_COUNTS]
     # What was computed from a count that we saw being read is that count, whatever else it met on the way.
     return [mark for mark in counts if mark.span] or counts

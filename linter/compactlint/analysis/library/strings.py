@@ -13,6 +13,7 @@ from compactlint.analysis.library.registry import LISTS, function, is_python, me
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.operations import boolean, compute, concatenate, split, truth
 from compactlint.analysis.sequences import add, elements, new_items
+from compactlint.analysis.streams import start_of_line
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import (
     ABSENT,
@@ -79,6 +80,12 @@ def _trimmed(trim: Callable[..., str], text: Known, arguments: Arguments) -> Val
 @method((Known,), "startswith", "startsWith")
 def _starts_with(machine: Machine, text: Known, arguments: Arguments) -> Value:
     return _has_affix(machine, str.startswith, text, arguments)
+
+
+@method((Unknown,), "startswith")
+def _line_starts_with(machine: Machine, line: Unknown, arguments: Arguments) -> Value | None:
+    start = start_of_line(line)
+    return _has_affix(machine, str.startswith, Known(start), arguments) if start else None
 
 
 @method((Known,), "endswith", "endsWith")

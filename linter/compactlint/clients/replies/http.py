@@ -2,7 +2,8 @@
 
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import Kind, Mark
-from compactlint.analysis.values import Entry, Record, Unknown, Value
+from compactlint.analysis.operations import boolean
+from compactlint.analysis.values import Entry, Known, Record, Unknown, Value, either
 from compactlint.clients.replies.events import events_of
 from compactlint.clients.replies.message import Message
 from compactlint.clients.replies.objects import returning
@@ -13,6 +14,11 @@ def http_reply(machine: Machine, exchange: Exchange) -> Value:
     """A response: anything read from it is the undecoded body."""
     message = Message(machine, exchange)
     response = undecoded(message)
+    succeeds = machine.may_fail()
+    response.entries.update(dict.fromkeys(("ok", "is_success"), Entry(boolean(succeeds, None))))
+    response.entries.update(
+        dict.fromkeys(("status", "status_code"), Entry(either(succeeds, Known(200), Unknown(None))))
+    )
     response.entries["json"] = Entry(returning(message.whole))
     response.entries["data"] = Entry(Unknown(None, response.marks) if exchange.is_streamed else message.whole)
     return response
