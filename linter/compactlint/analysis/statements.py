@@ -5,6 +5,7 @@ from functools import partial
 
 from compactlint.analysis import outline
 from compactlint.analysis.attributes import assign, store
+from compactlint.analysis.effects import target_names
 from compactlint.analysis.expressions import combine, test
 from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.analysis.invocation import typed
@@ -30,6 +31,7 @@ from compactlint.analysis.values import (
     unknown_from,
 )
 from compactlint.syntax import ir
+from compactlint.syntax.words import occurrences
 
 
 @handles(ir.Assign)
@@ -173,7 +175,7 @@ def _forget_counters(machine: Machine, body: ir.Body) -> None:
             name = node.target.name
             holder = machine.scope.find(name)
             old = holder.variables[name] if holder else None
-            if holder and old and _is_number(old):
+            if holder and type(old) is Known and isinstance(old.value, int | float):
                 holder.variables[name] = either(assumption(), old, Unknown(node.span))
 
 
@@ -193,8 +195,8 @@ def _for(machine: Machine, node: ir.For) -> Value:
         if item.is_many and _goes_round(machine, since, attempts, item.guard):
             another = unknown_from(node.iterable.span, item.value) if type(item.value) is Unknown else item.value
             breaks.append(_iterate(machine, node.body, item.guard, partial(bind, another)))
-        if _is_number(item.value) and machine.observer.expects_reply() and machine.is_retrying(attempts):
-            break  # the remaining delays only repeat the attempt
+        if not item.is_many and machine.when and machine.is_retrying(attempts) and _only_paces_retries(node):
+            break
         if item.is_many and breaks[-1]:
             machine.when &= ~item.guard | ~assumption()  # ordinarily it goes on until it breaks
     _note_sources(machine, iterable, grown, started)
@@ -202,8 +204,13 @@ def _for(machine: Machine, node: ir.For) -> Value:
     return ABSENT
 
 
-def _is_number(value: Value) -> bool:
-    return type(value) is Known and isinstance(value.value, int | float)
+def _only_paces_retries(loop: ir.For) -> bool:
+    """Whether only handlers read a loop's variable, as in `for delay in (1, 4, 15)`, so that each attempt is alike."""
+    handlers = [handler.span for node in loop.body if isinstance(node, ir.Try) for handler in node.handlers]
+    reads = (
+        place for name in target_names(loop.target) for node in loop.body for place in occurrences(name, node.span)
+    )
+    return all(any(handler.covers(place) for handler in handlers) for place in reads)
 
 
 def _goes_round(machine: Machine, since: int, attempts: int, ran: Guard) -> bool:

@@ -53,10 +53,11 @@ def _wholeness(exchange: Exchange) -> tuple[bool, int, int]:
 
 
 def _has_lost_sight(outer: Exchange, inner: Exchange) -> bool:
-    """Whether the nearer view traced a loss, where the wider one can tell nothing of the block."""
+    """Whether the nearer view traced a fault, where the wider one can tell nothing of the block."""
     wide, near = outer.request.handling, inner.request.handling
     is_silent = bool(outer.compacted) and not (wide.losses or wide.keeps_block)
-    return is_silent and any(loss.is_traced for loss in near.losses)
+    has_traced_loss = any(loss.is_traced for loss in near.losses)
+    return is_silent and (has_traced_loss or bool(near.unchecked_cuts and not wide.unchecked_cuts))
 
 
 def _supersedes(outer: Run, seen: Exchange, inner: Run, exchange: Exchange) -> bool:

@@ -28,7 +28,7 @@ def _culprit(history: History, content: Value) -> tuple[LossKind, Span | None]:
 def _damage_to(history: History, block: Value) -> tuple[LossKind, Span | None]:
     exchange = history.exchange
     has_summary = exchange.marks_on(entry(block, "content"), Kind.SUMMARY)
-    span = _delta_test(history) if exchange.marks_on(block, Kind.BLOCK_TYPE) else None
+    span = _delta_test(history) if not has_summary or exchange.marks_on(block, Kind.BLOCK_TYPE) else None
     return LossKind.UNSIGNED if has_summary else LossKind.UNFILLED, span or block.span
 
 

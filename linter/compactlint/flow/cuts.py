@@ -25,11 +25,8 @@ class _BlockTest(Struct, frozen=True):
 
 def find_unchecked(history: History) -> list[Span]:
     """The first such place, if there is any."""
-    if not history.exchange.is_on_demand:
-        return list(islice(_unchecked_cuts(history), 1))
-    # A simplified condition may have lost the very test that we look for.
-    is_exact = all(write.when.is_exact for write in history.writes)
-    return list(islice(_unchecked_swaps(history), 1)) if is_exact else []
+    found = _unchecked_swaps(history) if history.exchange.is_on_demand else _unchecked_cuts(history)
+    return list(islice(found, 1))
 
 
 def _unchecked_swaps(history: History) -> Iterator[Span]:
@@ -64,6 +61,7 @@ def _empty_results(history: History, event: Event) -> Iterator[Value]:
     for when, new in options(event.value, event.when & exchange.request.when & ~exchange.compacted):
         parts = [item.value for item in elements(new, when)] if type(new) is Items else [new]
         is_result = any(exchange.marks_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
+        # A simplified condition may have lost the very test that we look for.
         if is_result and not history.is_held_by(new) and (when & event.when).ordinarily() and when.is_exact:
             yield new
 

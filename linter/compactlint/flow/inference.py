@@ -8,7 +8,7 @@ from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import Unknown, Value, containers, listing, reachable
 from compactlint.api.handling import Loss, LossKind
-from compactlint.flow.blocks import is_turn, strings_within, with_pieces
+from compactlint.flow.blocks import blocks_in, is_turn, strings_within, with_pieces
 from compactlint.flow.culprits import describe
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import CONTENT_KINDS, History
@@ -82,7 +82,8 @@ def _dead_end(history: History, neighbours: Neighbours, leaving: list[Event]) ->
     if not lossy:
         return None
     turn = _converted_turn(history) or neighbours.unseen_turn()
-    return replace(_loss_at(history, lossy[-1]), write=turn) if turn else None
+    telling = next((event for event in lossy if blocks_in(with_pieces(event.value))), lossy[-1])
+    return replace(_loss_at(history, telling), write=turn) if turn else None
 
 
 def _translation(history: History, neighbours: Neighbours, results: list[Event]) -> Loss | None:
