@@ -59,9 +59,9 @@ def _empty_results(history: History, event: Event) -> Iterator[Value]:
     if not history.is_after_call(event) or _follows_unseen_check(history, event):
         return
     for when, new in options(event.value, event.when & exchange.request.when & ~exchange.compacted):
-        parts = [item.value for item in elements(new, when)] if type(new) is Items else [new]
-        is_result = any(exchange.marks_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
         # A simplified condition may have lost the very test that we look for.
+        parts = [item.value for item in elements(new, when) if item.guard.is_exact] if type(new) is Items else [new]
+        is_result = any(exchange.marks_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
         if is_result and not history.is_held_by(new) and (when & event.when).ordinarily() and when.is_exact:
             yield new
 
