@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, certain, fresh
+from compactlint.analysis.guards import ALWAYS, ENVIRONMENT, NEVER, Guard, any_of, assumption, certain, fresh, landmark
 
 TESTS = [fresh(), assumption(), fresh(), assumption(), fresh()]
 PLACES = {test.atom: place for place, test in enumerate(TESTS)}
@@ -86,6 +86,26 @@ def test_the_atoms_are_the_tests_that_matter(formula):
         return any((*row[:place], not row[place], *row[place + 1 :]) not in formula.table for row in formula.table)
 
     assert set(formula.guard.atoms()) == {atom for atom, place in PLACES.items() if matters(place)}
+
+
+@seeded
+@given(st.lists(st.sampled_from(["holds", "fails", "either", "unasked"]), max_size=limits.LANDMARKS))
+def test_a_proxy_implies_the_landmarks_that_its_condition_does(roles):
+    marks = [landmark() for _ in roles]
+    condition = any_of(fresh() for _ in range(limits.TEST_NODES + 1))
+    for mark, role in zip(marks, roles, strict=True):
+        condition &= {"holds": mark, "fails": ~mark, "either": mark | fresh(), "unasked": ALWAYS}[role]
+    proxy = condition.bounded()
+    assert not proxy.is_exact
+    assert [(proxy.implies(mark), proxy.implies(~mark)) for mark in marks] == [
+        (role == "holds", role == "fails") for role in roles
+    ]
+
+
+def test_the_environment_can_be_left_open():
+    is_unset, succeeds = assumption(ENVIRONMENT), assumption()
+    assert (~is_unset & succeeds).ordinarily() is NEVER
+    assert (~is_unset & succeeds).ordinarily(in_any_environment=True) is ~is_unset
 
 
 def test_constants():

@@ -44,3 +44,10 @@ def test_the_judge(findings, problems):
     case = Case.parse(SAMPLE)
     assert case.files == {"a.py": "first\nsecond\n"}
     assert case.problems(findings) == problems
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if "fetch" in name or "sse" in name.split("-")])
+def test_findings_do_not_depend_on_where_objects_lie_in_memory(name, checkout):
+    checkout.write(CASES[name].files)
+    reports = [checkout.report("--no-cache") for _ in range(3)]
+    assert reports[0] == reports[1] == reports[2]

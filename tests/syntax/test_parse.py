@@ -118,3 +118,16 @@ def test_no_parser_is_imported_before_it_is_needed():
     code = "import sys, compactlint.syntax.decode, compactlint.syntax.parse; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"libcst", "tree_sitter", "yaml"} & set(loaded)
+
+
+def test_importing_libcst_leaves_dataclasses_as_they_were():
+    code = """if True:
+        import dataclasses
+        original = dataclasses.dataclass
+        from compactlint.syntax.python.parser import cst
+        from libcst.metadata import CodePosition
+        assert dataclasses.dataclass is original
+        assert CodePosition(1, 2) == CodePosition(1, 2)
+        assert cst.Name("a") != cst.Name("a") and cst.Name("a").deep_equals(cst.Name("a"))
+    """
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
