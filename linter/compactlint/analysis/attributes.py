@@ -104,7 +104,7 @@ def followed(value: Value) -> Value:
 def index(machine: Machine, owner: Value, key: Value, span: Span) -> Value:
     def one(container: Value, which: Value) -> Value:
         name = string_of(which)
-        if type(container) is Items or (type(container) is Unknown and container.items and name is None):
+        if type(container) is Items or (isinstance(container, Container) and container.items and name is None):
             return item_at(machine, container, which, span)
         if isinstance(container, Record) and which.marks:
             keys = [Known(str(key)) for key in container.entries]

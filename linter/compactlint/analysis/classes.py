@@ -96,7 +96,7 @@ def _members(machine: Machine, of: ClassValue) -> Scope:
                 members.variables[ir.setter_key(name) if is_setter else name] = Closure(node.value, of.scope, of)
             elif isinstance(node.value, ir.Name) and node.value.name == name:
                 members.variables[name] = Lazy(partial(_outer, of.scope, name))
-            elif isinstance(node.value, ir.Call) and outline.last_name(node.value) == "auto":
+            elif _is_automatic(machine, of, node):
                 is_text = derives_from(machine, of, "StrEnum")
                 members.variables[name] = Known(name.lower() if is_text else len(members.variables) + 1, node.span)
             elif node.value is not None:
@@ -105,13 +105,23 @@ def _members(machine: Machine, of: ClassValue) -> Scope:
     return of.members
 
 
+def _is_automatic(machine: Machine, of: ClassValue, field: ir.Assign) -> bool:
+    """Whether this is an enum's member whose value `auto()` picks in the usual way."""
+    if not isinstance(field.value, ir.Call) or outline.last_name(field.value) != "auto":
+        return False
+    has_own_way = any("_generate_next_value_" in ancestor.node.span.text for ancestor in ancestors(machine, of))
+    return derives_from(machine, of, "Enum") and not has_own_way
+
+
 def _finish_definition(machine: Machine, of: ClassValue) -> None:
     """Run what may change a class as it is defined: static blocks, `__init_subclass__` and the project's decorators."""
     scope, span = Scope(of.scope, ALWAYS), of.node.span
     scope.variables["this"] = of
     with machine.elsewhere(scope):
         machine.execute(tuple(node for node in of.node.parts.body if isinstance(node, ir.Block) and is_script(of)))
-        if type(hook := member(machine, ancestors(machine, of)[1:], "__init_subclass__", of, span)) is Closure:
+        hook = member(machine, ancestors(machine, of)[1:], "__init_subclass__", of, span)
+        # The class's own keywords are not known, so a hook that names any is left to count as a possible change.
+        if type(hook) is Closure and all(one.kind == "keywords" for one in hook.function.parts.parameters[1:]):
             invoke(machine, hook.bound_to(of), unknown_arguments(span))
         for node in reversed(of.node.parts.decorators):
             if of.scope.find(outline.root_name(node) or "") and type(decorator := machine.evaluate(node)) is Closure:

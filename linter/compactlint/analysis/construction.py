@@ -7,13 +7,17 @@ from compactlint.analysis.classes import ancestors, derives_from, fields, foreig
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.invocation import bind_arguments, invoke, typed, unknown_arguments
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.mappings import merge
+from compactlint.analysis.mappings import copy_record, merge
 from compactlint.analysis.scopes import ClassValue, Closure, Instance, Scope
+from compactlint.analysis.sequences import copy_items
+from compactlint.analysis.validators import validate
 from compactlint.analysis.values import (
     ABSENT,
     Arguments,
     Container,
     Entry,
+    Item,
+    Items,
     Record,
     Unknown,
     Value,
@@ -22,7 +26,6 @@ from compactlint.analysis.values import (
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
 
-_WHOLE = "<model>"  # what a validator of the whole model is for
 _INERT_BASES = ("object", "ABC", "Generic", "Protocol")
 
 
@@ -76,13 +79,16 @@ def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], 
     is_changeable = derives_from(machine, instance.of, "Settings") or (
         is_blank and derives_from(machine, instance.of, "BaseModel")
     )
+    supplied = set()
     parameters = tuple(ir.Parameter(node.span, node.target) for node in declared.values())
     for (name, node), given in zip(declared.items(), bind_arguments(machine, parameters, arguments), strict=True):
 
         def default(name: str = name, node: ir.Assign = node) -> Value:
-            return member(machine, order, name, instance, node.span)
+            return _own_copy(machine, member(machine, order, name, instance, node.span), node.span)
 
         value = given.value
+        if value is not ABSENT and not given.is_uncertain:
+            supplied.add(name)
         if type(value) is Unknown and node.annotation:
             value = typed(machine, value, node.annotation, instance.of.scope, node)
         if node.value is not None and (given.value is ABSENT or given.is_uncertain):
@@ -94,36 +100,18 @@ def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], 
             instance.entries[name] = replace(written, value=value) if written else Entry(value, node.target.span)
     for key, entry in arguments.keywords.entries.items():
         instance.entries.setdefault(key, entry)
-    _validate(machine, instance, order, arguments.span)
+    if derives_from(machine, instance.of, "NamedTuple"):
+        instance.items = [Item(ALWAYS, entry.value) for entry in instance.entries.values()]
+    validate(machine, instance, order, supplied, arguments.span)
 
 
-def _validate(machine: Machine, instance: Instance, order: list[ClassValue], span: Span) -> None:
-    """Run the methods that a dataclass or a model calls on its fields, and on itself, once they are set."""
-    before = machine.when
-    for of in reversed(order):
-        for method in outline.methods(of.node):
-            validated = _validated_by(method)
-            for name in (name for name in validated if name in instance.entries):
-                entry, closure = instance.entries[name], Closure(method, of.scope, of, of)
-                result = invoke(machine, closure, Arguments([entry.value], Record(None), span))
-                instance.entries[name] = replace(entry, value=result)
-            if method.name == "model_post_init" or validated == [_WHOLE]:
-                invoke(machine, Closure(method, of.scope, of, instance), Arguments([], Record(None), span))
-    if type(hook := member(machine, order, "__post_init__", instance, span)) is Closure:
-        invoke(machine, hook, Arguments([], Record(None), span))
-    machine.when = machine.when or before
-
-
-def _validated_by(method: ir.Function) -> list[str]:
-    """The fields that a pydantic validator is for."""
-    if "validator(" not in method.span.text.partition("def ")[0]:
-        return []
-    for decorator in (node for node in method.parts.decorators if isinstance(node, ir.Call)):
-        if outline.last_name(decorator) == "model_validator":
-            return [_WHOLE] if "after" in decorator.span.text else []
-        if outline.last_name(decorator) in ("validator", "field_validator"):
-            return [str(name.value) for name in decorator.arguments if isinstance(name, ir.Constant)]
-    return []
+def _own_copy(machine: Machine, default: Value, span: Span) -> Value:
+    """Each instance gets a list or a mapping of its own."""
+    if type(default) is Items:
+        return copy_items(machine, default.span or span, default)
+    return (
+        copy_record(machine, default, default.span) if type(default) is Record and not default.class_name else default
+    )
 
 
 def stand_in(machine: Machine, of: ClassValue) -> Value:

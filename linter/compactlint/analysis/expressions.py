@@ -260,13 +260,11 @@ def _comprehension(machine: Machine, node: ir.Comprehension) -> Value:
 @handles(ir.Yield)
 def _yield(machine: Machine, node: ir.Yield) -> Value:
     target = machine.frames[-1].yields
-    if machine.frames[-1].stops_at_yield and target:
-        add(machine, target, Item(ALWAYS, machine.evaluate(node.value) if node.value else Known(None)), node.span)
-        machine.when = NEVER
+    if target is None:
         return ABSENT
-    if target is None or node.value is None:
-        return ABSENT
-    if isinstance(node.value, ir.Pair):
+    if node.value is None:
+        add(machine, target, Item(ALWAYS, Known(None)), node.span)
+    elif isinstance(node.value, ir.Pair):
         key, value = machine.evaluate(node.value.key), machine.evaluate(node.value.value)
         for guard, option in options(key):
             with machine.only(guard):

@@ -76,7 +76,7 @@ class Guard:
 
     def ordinarily(self, *, in_any_environment: bool = False) -> "Guard":
         """This condition where every assumption holds, or every one but those about the environment."""
-        return _assume(self, ENVIRONMENT if in_any_environment else NEVER, {})
+        return _assume(self, in_any_environment, {})
 
     def bounded(self) -> "Guard":
         """This condition, or a single test in its place if it is too intricate to carry along a path."""
@@ -306,11 +306,11 @@ def _restrict(guard: Guard, context: Guard, memo: dict[tuple[Guard, Guard], Guar
     return result
 
 
-def _assume(guard: Guard, exempt: object, memo: dict[Guard, Guard]) -> Guard:
+def _assume(guard: Guard, in_any_environment: bool, memo: dict[Guard, Guard]) -> Guard:
     if guard.atom is _TERMINAL:
         return guard
     if guard not in memo:
-        atom, high = guard.atom, _assume(guard.high, exempt, memo)
-        is_assumed = atom.is_assumption and atom.subject is not exempt
-        memo[guard] = high if is_assumed else _node(atom, _assume(guard.low, exempt, memo), high)
+        atom, high = guard.atom, _assume(guard.high, in_any_environment, memo)
+        is_assumed = atom.is_assumption and not (in_any_environment and atom.subject is ENVIRONMENT)
+        memo[guard] = high if is_assumed else _node(atom, _assume(guard.low, in_any_environment, memo), high)
     return memo[guard]

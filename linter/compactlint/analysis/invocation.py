@@ -115,7 +115,7 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     frame = Frame(closure, arguments.span, machine.when, len(machine.failures))
     if parts.is_generator:
         frame.yields = new_items(machine, function.span)
-        frame.stops_at_yield = any(name.endswith("contextmanager") for name in outline.decorator_names(function))
+        frame.is_context_manager = any(name.endswith("contextmanager") for name in outline.decorator_names(function))
     outer, machine.scope = machine.scope, scope
     machine.frames.append(frame)
     for parameter, given in zip(parts.parameters, bind_arguments(machine, parts.parameters, arguments), strict=True):
@@ -129,7 +129,7 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     machine.when = frame.entered if frame.yields else any_of(guard for guard, _ in frame.returns)
     if frame.yields is None:
         return choose((guard.given(machine.when), value) for guard, value in frame.returns)
-    if frame.stops_at_yield:
+    if frame.is_context_manager:
         return choose((item.guard, item.value) for item in elements(frame.yields)[:1])
     return frame.yields
 

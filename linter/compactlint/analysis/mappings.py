@@ -55,9 +55,8 @@ def stored(container: Container, key: Hashable, span: Span | None = None) -> Val
         if isinstance(key, Value):
             child.marks |= key.marks
         if container.name in _ENVIRONMENTS:
-            child.derived["missing"] = Unknown(None)
-            child.derived["missing"].truth = assumption(ENVIRONMENT)
-            child.truth = ~child.derived["missing"].truth
+            child.missing = assumption(ENVIRONMENT)
+            child.truth = ~child.missing
         container.entries[key] = Entry(child)
         return child
     value = ABSENT

@@ -19,6 +19,7 @@ class Kind(Enum):
     SUMMARY = auto()
     SIGNATURE = auto()
     BLOCK_TYPE = auto()  # the `type` of the compaction block, its delta or its iteration
+    PASS_TYPE = auto()  # that of the iteration, which has this mark as well
     EVENT = auto()  # an event of the stream
     STOP_REASON = auto()
     INPUT_COUNT = auto()

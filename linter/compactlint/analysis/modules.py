@@ -36,7 +36,7 @@ class ModuleScope(Scope):
         super().__init__(None, ALWAYS)
         self.machine = machine
         self.module = module
-        self.done: set[int] = set()
+        self.done: set[int | ir.Node] = set()  # statements, by their place, and decorators
         self.settled: set[str] = set()
         self.reached = len(module.body)  # statements from here on have not happened yet
         self.is_main = False
@@ -93,8 +93,10 @@ class ModuleScope(Scope):
         for change in (change for change in changes if change.place.source is self.module.source):
             top = outline.statement_at(self.module, change.place)
             for function, decorator in outline.decorated_by(self.module, top) if top else ():
-                with self.machine.elsewhere(self):
-                    self.machine.apply(self.machine.evaluate(decorator), decorator.span, Closure(function, self))
+                if decorator not in self.done:
+                    self.done.add(decorator)
+                    with self.machine.elsewhere(self):
+                        self.machine.apply(self.machine.evaluate(decorator), decorator.span, Closure(function, self))
 
     def _changes_to(self, name: str, value: Value) -> list[Change]:
         """Other files are searched only for what is named like a part of a request."""

@@ -12,7 +12,7 @@ from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import IMPORT_WORDS, Change, changes, occurrences
 
-_CONSTRUCTORS = ("__init__", "__post_init__", "__init_subclass__", "model_post_init")
+_CONSTRUCTORS = ("__init__", "__post_init__", "model_post_init")
 _IMPORT_REACH = 300  # characters between an import's keyword and the module's name
 
 
@@ -59,7 +59,9 @@ class Program:
         paths = sorted(set(self.holding(name, source)) & self.naming(source.path, source) - {source.path})
         for other in filter(None, map(self.files.module, paths[: limits.CANDIDATE_FILES // 4])):
             within = outline.whole(other)
-            made = changes(name, within) + changes(name, within, owners=(_stem(source.path),))
+            made = changes(name, within, owners=(_stem(source.path),))
+            if any(source.path in self.targets(other.body[index]) for index in self.changers(other).get(name, ())):
+                made += changes(name, within)
             if made and self.may_import(other, source.path):
                 found += [change for change in _in_functions(other, made) if not change.rebinds]
         return found

@@ -101,6 +101,11 @@ class Frame(Struct):
     attempts: int = 0  # that were made before it
     returns: list[Option] = field(default_factory=list)
     yields: Container | None = None
-    stops_at_yield: bool = False  # a context manager, whose clean-up comes after the `with` block
+    is_context_manager: bool = False
     broken: Guard = NEVER
     continued: Guard = NEVER
+
+    @property
+    def is_cleaning_up(self) -> bool:
+        """Whether this code, which is run at once, really comes after a `with` block."""
+        return self.is_context_manager and self.yields is not None and bool(self.yields.items)

@@ -149,6 +149,8 @@ def copy_items(machine: Machine, span: Span, *sources: Value) -> Items:
 
 
 def remove(machine: Machine, target: Container, span: Span, position: Value, goes: Callable[[Item], Guard]) -> None:
+    if machine.frames[-1].is_cleaning_up:
+        return
     machine.log(Action.CUT, target, position, span)
     guard = machine.when.given(target.born)
     target.items = [replace(item, guard=kept) for item in target.items if (kept := item.guard & ~(guard & goes(item)))]

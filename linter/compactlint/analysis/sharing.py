@@ -14,8 +14,7 @@ def allow_for_changes(machine: Machine, value: Value, changes: list[Change]) -> 
     elsewhere = [change for change in changes if not any(span.covers(change.place) for span in running)]
     held = containers(value)
     machine.shared.update(held)
-    if elsewhere:
-        _open(value, {change.path for change in elsewhere if not change.rebinds})
+    _open(value, {change.path for change in elsewhere})
     # Lazy initialisation is followed as it happens, but a counter has had earlier turns.
     relevant = elsewhere if held or is_nothing(value) else changes
     if any(change.rebinds for change in relevant) and type(value) not in (Items, Unknown):
@@ -30,10 +29,10 @@ def _open(value: Value, paths: set[KeyPath]) -> None:
             if inner := {path[1:] for path in paths if len(path) > 1}:
                 for item in held.items:
                     _open(item.value, inner)
-            if not paths or any(len(path) == 1 for path in paths):
+            if any(len(path) <= 1 for path in paths):
                 held.items.insert(0, Item(fresh(), Unknown(None), is_many=True))
         elif isinstance(held, Record):
-            _open_keys(held, paths)
+            _open_keys(held, paths - {()})
 
 
 def _open_keys(mapping: Record, paths: set[KeyPath]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 
 from compactlint.analysis import outline
 from compactlint.analysis.attributes import assign, store
@@ -32,6 +33,8 @@ from compactlint.analysis.values import (
 )
 from compactlint.syntax import ir
 from compactlint.syntax.words import occurrences
+
+_CHANGES = (Action.REPLACE, Action.WRITE)
 
 
 @handles(ir.Assign)
@@ -195,7 +198,7 @@ def _for(machine: Machine, node: ir.For) -> Value:
         if item.is_many and _goes_round(machine, since, attempts, item.guard):
             another = unknown_from(node.iterable.span, item.value) if type(item.value) is Unknown else item.value
             breaks.append(_iterate(machine, node.body, item.guard, partial(bind, another)))
-        if not item.is_many and machine.when and machine.is_retrying(attempts) and _only_paces_retries(node):
+        if not item.is_many and machine.when and _only_retries(machine, since, attempts) and _only_paces_retries(node):
             break
         if item.is_many and breaks[-1]:
             machine.when &= ~item.guard | ~assumption()  # ordinarily it goes on until it breaks
@@ -218,8 +221,23 @@ def _goes_round(machine: Machine, since: int, attempts: int, ran: Guard) -> bool
     if not machine.when or not machine.observer.wants_another_turn(since):
         return False
     with machine.only(ran):
-        is_retry = machine.is_retrying(attempts)
+        is_retry = _only_retries(machine, since, attempts)
     return not is_retry
+
+
+def _only_retries(machine: Machine, since: int, attempts: int) -> bool:
+    """Whether a loop goes on only after a failure, whose handling changed no more than a number."""
+    if not machine.is_retrying(attempts):
+        return False
+    logs = (takewhile(lambda event: event.time > since, reversed(machine.events[kind])) for kind in _CHANGES)
+    changes = (event for log in logs for event in log if not _is_incidental(event.value))
+    return not any(event.when.implies(failed) for event in changes for failed in machine.failures[attempts:])
+
+
+def _is_incidental(value: Value) -> bool:
+    """A count, a delay or an exception, as against a model's name or a new config."""
+    known = (one for _, one in options(value) if type(one) is not Unknown)
+    return all(type(one) is Known and type(one.value) in (int, float) for one in known)
 
 
 def _note_sources(machine: Machine, iterable: Value, first_event: int, started: int) -> None:
@@ -264,8 +282,7 @@ def _try(machine: Machine, node: ir.Try) -> Value:
         ended |= _run_block(machine, handler.body, unhandled & catches)
         unhandled &= ~catches
     exits = frame.broken, frame.continued
-    runs_final = node.final and not frame.stops_at_yield
-    machine.when = ended & _run_block(machine, node.final, before) if runs_final else ended
+    machine.when = ended & _run_block(machine, node.final, before) if node.final else ended
     frame.broken, frame.continued = exits
     return ABSENT
 

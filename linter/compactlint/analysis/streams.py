@@ -1,8 +1,10 @@
 """What reading an undecoded stream of server-sent events gives."""
 
 import re
+from collections.abc import Iterator
 
-from compactlint.analysis.guards import ALWAYS
+from compactlint.analysis.guards import ALWAYS, Guard
+from compactlint.analysis.mappings import stored
 from compactlint.analysis.marks import Kind, Mark
 from compactlint.analysis.values import Item, Known, Record, Unknown, Value, string_of
 
@@ -12,22 +14,31 @@ _STILL_DATA_LINE = re.compile(rf"{re.escape(_DATA_LINE)}(\.(decode|r?strip|trim\
 
 def pieces_of_stream(value: Value) -> list[Item]:
     """One piece for each event, or its three lines where lines are asked for. Empty for anything but a stream."""
-    bodies = [mark.subject for mark in value.marks if mark.kind is Kind.UNDECODED]
-    streams = [body for body in bodies if isinstance(body, Record) and body.items]
-    if not streams or len(streams) < len(bodies):
+    bodies = _bodies(value)
+    if not bodies or not all(body.items for body in bodies):
         return []
-    by_line = type(value) is Unknown and value.name.endswith("iter_lines()")
+    if not (type(value) is Unknown and value.name.endswith("iter_lines()")):
+        return [Item(when, data) for when, _, data in events_in(value)]
     pieces = []
-    for event in max(streams, key=lambda stream: stream.created).items:
-        data = Unknown(value.span, frozenset({Mark(Kind.UNDECODED, event.value)}), _DATA_LINE if by_line else "?")
-        pieces += [Item(event.guard, piece) for piece in (_lines(event.value, data) if by_line else [data])]
+    for when, name, data in events_in(value):
+        data.name, data.truth = _DATA_LINE, ALWAYS
+        pieces += [Item(when, line) for line in (Known(f"event: {string_of(name)}"), data, Known(""))]
     return pieces
 
 
-def _lines(event: Value, data: Unknown) -> list[Value]:
-    assert isinstance(event, Record)
-    data.truth = ALWAYS
-    return [Known(f"event: {string_of(event.entries['type'].value)}"), data, Known("")]
+def events_in(text: Value) -> Iterator[tuple[Guard, Value, Unknown]]:
+    """The condition, name and undecoded data of each event in a stream, or in one piece of it."""
+    for body in _bodies(text)[-1:]:
+        for event in body.items or [Item(ALWAYS, body)]:
+            assert isinstance(event.value, Record)
+            data = Unknown(text.span, frozenset({Mark(Kind.UNDECODED, event.value)}))
+            yield event.guard, stored(event.value, "type"), data
+
+
+def _bodies(value: Value) -> list[Record]:
+    """What a value would decode to, the latest last."""
+    subjects = (mark.subject for mark in value.marks if mark.kind is Kind.UNDECODED)
+    return sorted((body for body in subjects if isinstance(body, Record)), key=lambda body: body.created)
 
 
 def start_of_line(value: Unknown) -> str | None:

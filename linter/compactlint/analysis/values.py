@@ -138,7 +138,7 @@ class Unknown(Container):
 
     __slots__ = (
         *("arguments", "declared", "derived", "equals", "follow", "is_changed"),
-        *("key", "name", "parent", "payload", "resolved", "truth"),
+        *("key", "missing", "name", "parent", "payload", "resolved", "truth"),
     )
 
     def __init__(self, span: Span | None, marks: Marks = NO_MARKS, name: str = "?") -> None:
@@ -154,6 +154,7 @@ class Unknown(Container):
         self.resolved: Value | None = None  # what it then turned out to be
         self.is_changed = False
         self.truth: Guard | None = None
+        self.missing: Guard | None = None  # when it is not given, so that a default stands
         self.equals: dict[Hashable, Guard] = {}
         self.derived: dict[Hashable, Unknown] = {}
 
@@ -250,12 +251,10 @@ def overridable(default: Value, override: Value) -> Value:
     """A default that an option, a parameter or the environment may replace."""
     # A flag or a None is there to be replaced; any other default is what ordinarily holds.
     is_placeholder = default is ABSENT or (type(default) is Known and default.value in (None, True, False))
-    is_missing = Unknown(None)
-    if type(override) is Unknown:
-        is_missing = override.derived.setdefault("missing", is_missing)
-    if is_missing.truth is None:
-        is_missing.truth = fresh() if is_placeholder else assumption()
-    return either(is_missing.truth, default, override)
+    holder = override if type(override) is Unknown else Unknown(None)
+    if holder.missing is None:
+        holder.missing = fresh() if is_placeholder else assumption()
+    return either(holder.missing, default, override)
 
 
 def reachable(*values: Value) -> Iterator[Value]:

@@ -107,7 +107,14 @@ def _gather(sources: tuple[BetaSource, ...], slot: Slot | None, *, replaces: boo
     written = tuple(source for source in higher if source.field.is_set)
     unknowns = tuple(source.field.value for source in higher) if unresolved else ()
     return Betas(
-        tuple(sent), unresolved, (), tuple(overwritten), tuple(garbled), written, slot, unknowns, (*overriding,)
+        sent=tuple(sent),
+        unresolved=unresolved,
+        overwritten=tuple(overwritten),
+        garbled=tuple(garbled),
+        sources=written,
+        slot=slot,
+        unknowns=unknowns,
+        overriding=tuple(overriding),
     )
 
 

@@ -24,13 +24,19 @@ def unresolved_source(owner: Value, request: Request) -> BetaSource:
 
 def slot_in_call(arguments: Arguments, key: str, *, position: int = 0, is_header: bool = False) -> Slot | None:
     """A new option of a call. An object of options that is built elsewhere may serve other calls, so it has none."""
-    written = options_of(arguments, position).span
-    return Slot(written, key, is_header) if written and arguments.span.covers(written) else None
+    given = options_of(arguments, position)
+    is_free = given.span and arguments.span.covers(given.span) and _is_free(Field(given).get(key))
+    return Slot(given.span, key, is_header) if given.span and is_free else None
 
 
 def slot_in_mapping(mapping: Field, key: str) -> Slot | None:
     """A new key of a mapping, where that was built."""
-    return Slot(mapping.literal, key) if mapping.literal else None
+    return Slot(mapping.literal, key) if mapping.literal and _is_free(mapping.get(key)) else None
+
+
+def _is_free(option: Field) -> bool:
+    """Whether writing an option replaces nothing but a literal, and so no variable of the user's."""
+    return option.written in (None, option.value.span)
 
 
 def needed_betas(request: Request) -> list[str]:

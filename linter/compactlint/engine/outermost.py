@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from compactlint.api.handling import Handling
 from compactlint.engine.runs import Run
 from compactlint.flow.exchange import Exchange
 from compactlint.syntax.source import Span
@@ -16,7 +15,7 @@ def outermost(runs: list[Run]) -> list[Exchange]:
             if exchange.request.is_sent:
                 by_call[exchange.request.span].append((one, exchange))
     for views in by_call.values():
-        _prefer_traces([exchange.request.handling for _, exchange in views])
+        _prefer_traces(views)
     kept = [
         exchange
         for views in by_call.values()
@@ -36,11 +35,13 @@ def outermost(runs: list[Run]) -> list[Exchange]:
     return kept
 
 
-def _prefer_traces(views: list[Handling]) -> None:
-    """Once a loss is traced, what a narrower view of the same call inferred is that loss again."""
-    if any(loss.is_traced for view in views for loss in view.losses):
-        for view in views:
-            view.losses = [loss for loss in view.losses if loss.is_traced]
+def _prefer_traces(views: list[tuple[Run, Exchange]]) -> None:
+    """Once a caller's view traces a loss, what was inferred from within the functions that it calls is that loss."""
+    tracing = [seen for _, seen in views if any(loss.is_traced for loss in seen.request.handling.losses)]
+    for inner, exchange in views:
+        if any(inner.entry.site.function in seen.stack for seen in tracing):
+            handling = exchange.request.handling
+            handling.losses = [loss for loss in handling.losses if loss.is_traced]
 
 
 def _fixed_models(exchange: Exchange) -> set[str]:

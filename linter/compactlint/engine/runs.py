@@ -15,6 +15,7 @@ from compactlint.analysis.scopes import ClassValue, Closure, Instance
 from compactlint.analysis.trace import Action
 from compactlint.analysis.unseen import call_back
 from compactlint.analysis.usages import Site
+from compactlint.analysis.validators import runs_on_construction
 from compactlint.analysis.values import Arguments, Record, Unknown, Value
 from compactlint.api.features import EDITS
 from compactlint.clients.call import Call
@@ -163,7 +164,8 @@ class _Pass:
             closure = Closure(
                 function, scope_of(machine, site.module), of, of and self._receiver(function, actual or of)
             )
-            result = call_back(machine, closure, arguments)
+            has_run = function in machine.entered and runs_on_construction(function)
+            result = Unknown(None) if has_run else call_back(machine, closure, arguments)
         if site is self.entry.site:
             self.passes_out |= self.dispatcher.matters(result, arguments.keywords)
 

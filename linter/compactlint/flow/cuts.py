@@ -11,7 +11,7 @@ from compactlint.analysis.marks import Kind
 from compactlint.analysis.operations import is_null
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Items, Unknown, Value, listing, narrow, options, reachable
+from compactlint.analysis.values import Container, Items, Unknown, Value, listing, narrow, options, reachable
 from compactlint.flow.blocks import BLOCK_TYPE, blocks_in, content_of
 from compactlint.flow.history import History
 from compactlint.flow.stores import is_store
@@ -49,8 +49,8 @@ def _swaps(history: History) -> Iterator[Event]:
     yield from (event for event in events[Action.ADD] if event.subject in emptied and event.subject in history.sources)
     for event in filter(is_store, events[Action.ESCAPE]):
         for held in reachable(event.value):
-            if held is not event.value and history.is_written_to(held):
-                yield replace(event, value=held)
+            if held is not event.value and isinstance(held, Container) and history.is_written_to(held):
+                yield replace(event, value=held, when=event.when & held.born)
 
 
 def _empty_results(history: History, event: Event) -> Iterator[Value]:

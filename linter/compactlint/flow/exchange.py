@@ -5,7 +5,7 @@ from msgspec import Struct, field
 from compactlint.analysis.guards import NEVER, Guard
 from compactlint.analysis.marks import Kind, Mark, Marks
 from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import ABSENT, Arguments, Unknown, Value, lineage, marks_in, now
+from compactlint.analysis.values import ABSENT, Arguments, Container, Unknown, Value, lineage, marks_in, now
 from compactlint.api.request import Request
 from compactlint.fixes.intents import Access, Role
 from compactlint.syntax import ir
@@ -21,7 +21,7 @@ class WayBack(Struct, frozen=True):
     role: Role = Role.VALUE
 
 
-class Exchange(Struct, eq=False, dict=True):
+class Exchange(Struct, eq=False):
     request: Request
     history: Value  # the live `messages`, not a snapshot
     stack: list[ir.Function]
@@ -37,9 +37,12 @@ class Exchange(Struct, eq=False, dict=True):
     reply: Value = ABSENT
     wholes: set[Value] = field(default_factory=set)  # the reply and its usage, as they arrived
     ways_back: dict[Value, WayBack] = field(default_factory=dict)  # where that is not simply `content`
+    # What the history was made from when it was sent; the run goes on to change it.
+    sources: set[Container] = field(default_factory=set)
+    whole_sources: set[Container] = field(default_factory=set)
+    turns: list[Value] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        # What the history was made from when it was sent; the run goes on to change it.
         self.sources = lineage(self.history)
         self.whole_sources = lineage(self.history, whole=True)
         self.turns = [item.value for item in elements(self.history, self.request.when)]

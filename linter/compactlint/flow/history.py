@@ -53,9 +53,10 @@ class History:
         return event.time > self.exchange.time
 
     def is_on_error_path(self, event: Event) -> bool:
-        """Whether something happens only after a failure that the call itself did not follow."""
-        sent = self.exchange.request.when
-        return any(event.when.implies(failed) and not sent.implies(failed) for failed in self.machine.failures)
+        """Whether something happens only when a stream, once opened, may have broken off."""
+        request = self.exchange.request
+        failures = self.machine.failures if self.exchange.is_streamed or "stream" in request.span.text.lower() else ()
+        return any(event.when.implies(failed) and not request.when.implies(failed) for failed in failures)
 
     @property
     def stores(self) -> list[Event]:

@@ -24,7 +24,9 @@ def infer_loss(history: History, neighbours: Neighbours) -> Loss | None:
     exchange = history.exchange
     outliving = [event for event in history.events(Action.WRITE, Action.ADD) if _outlives(history, event.subject)]
     stores = [*history.stores, *outliving]
-    if any(keeps(exchange, event.value) for event in stores) or _files_block(history):
+    if keeping := [event for event in stores if keeps(exchange, event.value)]:
+        return _stored_without_block(history, [event for event in stores if _stands_in_for(event, keeping)])
+    if _files_block(history):
         return None
     if loss := _stored_without_block(history, stores):
         return loss
@@ -35,6 +37,12 @@ def infer_loss(history: History, neighbours: Neighbours) -> Loss | None:
     if any(exchange.marks_on(event.value, Kind.SUMMARY) for event in leaving):
         return _translation(history, neighbours, results)
     return _returned_without_block(history, results) or _dead_end(history, neighbours, leaving)
+
+
+def _stands_in_for(store: Event, keeping: list[Event]) -> bool:
+    """Whether the code that stores the block on some paths stores something else on all the others."""
+    is_same_code = any(other.span == store.span for other in keeping)
+    return is_same_code and store.when.is_exact and not any(other.when.overlaps(store.when) for other in keeping)
 
 
 def _files_block(history: History) -> bool:

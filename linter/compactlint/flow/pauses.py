@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Items, Unknown, Value, reachable
+from compactlint.analysis.values import Items, Known, Unknown, Value, reachable
 from compactlint.api.features import Feature
 from compactlint.api.turns import PAUSE_REASONS
 from compactlint.flow.blocks import BLOCK_TYPE, strings_within
@@ -23,13 +23,21 @@ def ignores_pause(history: History, neighbours: Neighbours) -> bool:
 
 def _tests_for_pause(history: History) -> bool:
     operands = list(_compared_with_reply(history))
-    if any(type(other) is Unknown and not other.is_changed for other in reachable(*operands)):
-        return True  # a constant that we cannot resolve may be the very one
+    if any(map(_may_name_pause, operands)):
+        return True
     compared = {text for other in operands for text in strings_within(other)}
     if any(BLOCK_TYPE in text for text in compared) or compared & PAUSE_REASONS:
         return True
     # A loop that goes on until the turn ends also goes on after a pause.
     return history.exchange.is_in_loop and "end_turn" in compared and "tool_use" not in compared
+
+
+def _may_name_pause(operand: Value) -> bool:
+    """A constant that we cannot resolve may be the very one, and so may any unknown member of a table."""
+    if type(operand) is Unknown:
+        last = operand.name.rpartition(".")[2]
+        return last.isupper() or BLOCK_TYPE in last.lower() or operand.follow is not None
+    return any(type(member) is Unknown for member in reachable(operand))
 
 
 def _compared_with_reply(history: History) -> Iterator[Value]:
@@ -38,7 +46,8 @@ def _compared_with_reply(history: History) -> Iterator[Value]:
         for ours, other in ((test.subject, test.value), (test.value, test.subject)):
             # A list of block types is a filter; a list of stop reasons is a test.
             kinds = (Kind.STOP_REASON,) if type(other) is Items else (Kind.STOP_REASON, Kind.BLOCK_TYPE)
-            if type(ours) is not Items and history.exchange.marks_on(ours, *kinds):
+            is_about_usage = any(mark.kind is Kind.PASS_TYPE for mark in ours.marks) and type(ours) is Known
+            if type(ours) is not Items and not is_about_usage and history.exchange.marks_on(ours, *kinds):
                 yield other
 
 

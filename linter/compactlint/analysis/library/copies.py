@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.library.registry import LISTS, function, method
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import copy_record, merge
@@ -14,6 +15,7 @@ from compactlint.analysis.values import (
     ABSENT,
     Arguments,
     Container,
+    Item,
     Items,
     Record,
     Unknown,
@@ -79,7 +81,10 @@ def _replace(machine: Machine, arguments: Arguments) -> Value:
 
 @method((Record,), "_replace")
 def _replace_fields(machine: Machine, source: Record, arguments: Arguments) -> Value:
-    return _replace(machine, replace(arguments, positional=[source]))
+    made = _copy_object(machine, source, arguments.span)
+    merge(made, arguments.keywords)
+    made.items = [Item(ALWAYS, entry.value) for entry in made.entries.values()]
+    return made
 
 
 @method((Record,), "copy", "model_copy")

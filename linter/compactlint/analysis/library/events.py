@@ -1,15 +1,17 @@
-"""Event emitters: an `emit` that carries a reply calls the listeners of that name in connected code."""
+"""Code that calls listeners: an emitter's `emit`, with the listeners in connected code, and a stream's parser."""
 
 from collections.abc import Iterator
 
 from compactlint.analysis import limits, outline
 from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.library.registry import method
+from compactlint.analysis.library.registry import function, method
 from compactlint.analysis.machine import Machine
+from compactlint.analysis.mappings import stored
 from compactlint.analysis.modules import scope_of
 from compactlint.analysis.program import Program
 from compactlint.analysis.scopes import Instance
-from compactlint.analysis.values import Arguments, Unknown, Value, string_of
+from compactlint.analysis.streams import events_in
+from compactlint.analysis.values import ABSENT, Arguments, Known, Native, Record, Unknown, Value, record, string_of
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source
@@ -28,6 +30,20 @@ def _emit(machine: Machine, emitter: Value, arguments: Arguments) -> None:
             callback = machine.evaluate(listener)
         with machine.only(ALWAYS):
             machine.apply(callback, arguments.span, *payload)
+
+
+@function("eventsource-parser.createParser")
+def _event_parser(machine: Machine, arguments: Arguments) -> Value:
+    given = arguments.get(0)
+    listener = stored(given, "onEvent") if isinstance(given, Record) else given
+
+    def feed(fed: Arguments) -> Value:
+        for when, name, data in events_in(fed.get(0)):
+            with machine.only(when):
+                machine.apply(listener, fed.span, record(None, type=Known("event"), event=name, data=data))
+        return ABSENT
+
+    return record(arguments.span, feed=Native(feed))
 
 
 def _connected_listeners(program: Program, name: str, source: Source) -> Iterator[tuple[ir.Module, ir.Node]]:

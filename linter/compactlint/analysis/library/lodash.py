@@ -6,13 +6,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from compactlint.analysis.attributes import index, store
-from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.library.registry import FUNCTIONS, Function, call_method, function, passing
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.mappings import copy_record, merge
+from compactlint.analysis.mappings import merge
 from compactlint.analysis.operations import boolean, truth
 from compactlint.analysis.scopes import Closure
-from compactlint.analysis.values import ABSENT, Arguments, Entry, Known, Native, Record, Value, listing, string_of
+from compactlint.analysis.values import ABSENT, Arguments, Items, Known, Native, Record, Value, listing, string_of
 
 _TAKE_CALLBACKS = ("every", "filter", "find", "findIndex", "findLast", "flatMap", "forEach", "map", "reduce", "some")
 _WAYS_TO_IMPORT = (".{}", ".default.{}", "/{}", "/{}.default", "/{}.js", "/{}.js.default")
@@ -51,10 +50,9 @@ def _partition(machine: Machine, arguments: Arguments) -> Value | None:
 def _defaults(machine: Machine, arguments: Arguments) -> Value | None:
     if type(target := arguments.get(0)) is not Record:
         return None
-    own = copy_record(machine, target, None)
+    merge(own := Record(None), target)
     for source in (*reversed(arguments.positional[1:]), own):
         merge(target, source, machine.when.given(target.born))
-    machine.built.remove(own)
     return target
 
 
@@ -63,9 +61,9 @@ def _set(machine: Machine, arguments: Arguments) -> Value | None:
         return None
     *owners, last = (int(step) if step.isdecimal() else step for step in steps)
     target, span = arguments.get(0), arguments.span
-    for key in owners:
-        if type(target) is Record and index(machine, target, Known(key), span) is ABSENT:
-            target.entries[key] = Entry(Record(span, ALWAYS))
+    for key, inner in zip(owners, (*owners, last)[1:], strict=True):
+        if index(machine, target, Known(key), span) is ABSENT:
+            store(machine, target, Known(key), (Items if isinstance(inner, int) else Record)(span, machine.when), span)
         target = index(machine, target, Known(key), span)
     store(machine, target, Known(last, arguments.get(1).span), arguments.get(2), span)
     return arguments.get(0)

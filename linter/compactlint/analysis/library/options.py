@@ -15,6 +15,7 @@ from compactlint.analysis.values import (
     Record,
     Unknown,
     Value,
+    containers,
     overridable,
     string_of,
     strings_in,
@@ -81,7 +82,7 @@ def _zod_parse(machine: Machine, schema: Unknown, arguments: Arguments) -> Value
         return None
     parsed = arguments.get(0)
     if not machine.observer.matters(parsed):
-        parsed = _with_defaults(schema, Unknown(arguments.span))
+        parsed = _with_defaults(machine, schema, Unknown(arguments.span))
     elif type(parsed) is Record and not parsed.class_name:
         parsed = _completed(machine, schema, parsed)
     for name, given in reversed(_calls_behind(schema)):
@@ -94,15 +95,15 @@ def _completed(machine: Machine, schema: Value, given: Record) -> Record:
     """A copy of a mapping, with the schema's defaults for the keys that it lacks."""
     made = copy_record(machine, given, given.span)
     for key, entry in _shape_of(schema).items():
-        if key not in made.entries and (default := _default_of(entry.value)):
+        if key not in made.entries and (default := _default_of(machine, entry.value)):
             made.entries[key] = Entry(default, entry.key_span)
     return made
 
 
-def _with_defaults(schema: Value, parsed: Unknown) -> Value:
+def _with_defaults(machine: Machine, schema: Value, parsed: Unknown) -> Value:
     for key, entry in (shape := _shape_of(schema)).items():
-        parsed.entries[key] = Entry(_with_defaults(entry.value, Unknown(entry.key_span)))
-    default = _default_of(schema)
+        parsed.entries[key] = Entry(_with_defaults(machine, entry.value, Unknown(entry.key_span)))
+    default = _default_of(machine, schema)
     return overridable(default, parsed) if default and not shape else parsed
 
 
@@ -111,11 +112,14 @@ def _shape_of(schema: Value) -> dict[Hashable, Entry]:
     return next((shape.entries for shape in shapes if isinstance(shape, Record)), {})
 
 
-def _default_of(schema: Value) -> Value | None:
-    return next((given.get(0) for name, given in _calls_behind(schema) if name.endswith(".default()")), None)
+def _default_of(machine: Machine, schema: Value) -> Value | None:
+    for name, given in _calls_behind(schema):
+        if name.endswith(".default()"):
+            return machine.apply(given.get(0), given.span) if type(given.get(0)) is Closure else given.get(0)
+    return None
 
 
 def _calls_behind(built: Value) -> list[tuple[str, Arguments]]:
     """The name and arguments of each call in a chain such as `z.number().default(3)`, last first."""
-    links = built.ancestry() if type(built) is Unknown else ()
+    links = next((made.ancestry() for made in containers(built) if type(made) is Unknown), ())
     return [(link.name, link.arguments) for link in links if link.arguments]

@@ -10,7 +10,7 @@ from compactlint.analysis.values import Arguments, Known, Native, Unknown, Value
 @function("react.useState", "react.default.useState", "preact/hooks.useState")
 def _use_state(machine: Machine, arguments: Arguments) -> Value:
     initial, state = arguments.get(0), Unknown(arguments.span)
-    current = overridable(initial, state) if type(initial) is Known else state
+    current = overridable(initial, state) if type(initial) is Known and initial.value else state
 
     def update(given: Arguments) -> Value:
         new = given.get(0)

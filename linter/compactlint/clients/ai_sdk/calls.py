@@ -18,7 +18,7 @@ from compactlint.clients.ai_sdk.options import (
     common_body,
     refused_values,
 )
-from compactlint.clients.ai_sdk.replies import convert_stream, make_reply
+from compactlint.clients.ai_sdk.replies import convert_stream, create_ui_stream, make_reply
 from compactlint.clients.ai_sdk.versions import major_version
 from compactlint.clients.bedrock import converse_request
 from compactlint.clients.beta_sources import add_betas_for, beta_header, beta_list
@@ -43,6 +43,8 @@ def adapt(call: Call) -> Value | None:
     name = call.callee.name
     if name == "ai.toUIMessageStream":
         return convert_stream(call)
+    if name == "ai.createUIMessageStream":
+        return create_ui_stream(call)
     if _AGENT.fullmatch(name):
         settings = combined(call.arguments.span, call.options)
         assign(settings, messages=Unknown(None))

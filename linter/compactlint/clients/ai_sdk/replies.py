@@ -1,10 +1,25 @@
 """The AI SDK's result, in which the compaction block is a text part that says so in its metadata."""
 
-from compactlint.analysis.guards import ALWAYS
+from typing import TypeGuard
+
+from compactlint.analysis.guards import ALWAYS, fresh
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.scopes import Closure
-from compactlint.analysis.values import Arguments, Entry, Item, Known, Native, Record, Unknown, Value, listing, record
+from compactlint.analysis.sequences import elements
+from compactlint.analysis.values import (
+    Arguments,
+    Entry,
+    Item,
+    Known,
+    Native,
+    Record,
+    Unknown,
+    Value,
+    containers,
+    listing,
+    record,
+)
 from compactlint.clients.bodies import assign, list_of, part
 from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.replies import Message, guarded, open_record
@@ -14,6 +29,7 @@ from compactlint.syntax.source import Span
 _AFTER_STEP = ("onStepFinish", "onStepEnd")
 _AFTER_ALL = ("onFinish", "onEnd")
 _UI_METHODS = ("toUIMessageStream", "toUIMessageStreamResponse", "pipeUIMessageStreamToResponse")
+_UI_STREAM = "<converted>"  # the key under which a result's stream holds what the UI helpers convert it to
 _UI_MESSAGE = "<ui>"  # the key under which a stream holds the message that the UI helpers make of it
 
 
@@ -35,9 +51,28 @@ def make_reply(settings: Record, span: Span, turns: WayBack | None, *, is_last_s
 def convert_stream(call: Call) -> Value | None:
     """AI SDK 7 converts a result's stream with a function."""
     stream = part(call.options, "stream")
-    if type(stream) is not Unknown or _UI_MESSAGE not in stream.entries:
-        return None
-    return _to_ui(call.machine, stream, call.options, call.arguments.span)
+    converted = part(stream, _UI_STREAM)
+    return _to_ui(call.machine, converted, call.options, call.arguments.span) if _is_ui_stream(converted) else None
+
+
+def create_ui_stream(call: Call) -> Value:
+    """`execute` merges results' streams into a writer, and `onFinish` gets the message that they make."""
+    merged: list[Value] = []
+
+    def merge(arguments: Arguments) -> Value:
+        merged.extend(containers(arguments.get(0)))
+        return Unknown(arguments.span)
+
+    span = call.arguments.span
+    _run_callbacks(
+        call.machine, call.options, ("execute",), record(None, writer=open_record(merge=Native(merge))), span
+    )
+    streams = [stream for stream in merged if _is_ui_stream(stream)]
+    return _to_ui(call.machine, streams[-1], call.options, span) if streams else call.result()
+
+
+def _is_ui_stream(value: Value) -> TypeGuard[Unknown]:
+    return type(value) is Unknown and _UI_MESSAGE in value.entries
 
 
 def _result(message: Message, *, has_block_in_response: bool) -> Record:
@@ -71,12 +106,33 @@ def _add_streams(result: Record, message: Message) -> None:
     stream = Unknown(None, message.exchange.mark(Kind.SUMMARY, Kind.BLOCK_TYPE))
     stream.entries[_UI_MESSAGE] = Entry(open_record(role=Known("assistant"), parts=_parts(message, "providerMetadata")))
 
+    events = record(None, **{_UI_STREAM: stream})
+    events.class_name, events.items, events.rest = "Stream", _events(message), [(ALWAYS, Unknown(None, stream.marks))]
+
     def to_ui(arguments: Arguments) -> Value:
         options = arguments.positional[-1] if arguments.positional else arguments.keywords
         return _to_ui(message.machine, stream, options, arguments.span)
 
-    assign(result, textStream=listing(None, message.text), stream=stream, fullStream=stream)
+    assign(result, textStream=listing(None, message.text), stream=events, fullStream=events)
     assign(result, **dict.fromkeys(_UI_METHODS, Native(to_ui)))
+
+
+def _events(message: Message) -> list[Item]:
+    """The summary streams as text does, and only its start says what it is."""
+    events = []
+    for place, item in enumerate(elements(_parts(message, "providerMetadata"))):
+        details = {
+            "text-start": {"providerMetadata": part(item.value, "providerMetadata")},
+            "text-delta": {"text": part(item.value, "text")},
+            "text-end": {},
+        }
+        for name, rest in details.items():
+            events.append(Item(item.guard, record(None, type=Known(name), id=Known(str(place)), **rest)))
+    return [
+        *events,
+        Item(fresh(), open_record(type=Known("tool-call"))),
+        Item(ALWAYS, open_record(type=Known("finish"))),
+    ]
 
 
 def _to_ui(machine: Machine, stream: Unknown, options: Value, span: Span) -> Value:

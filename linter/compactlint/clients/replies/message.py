@@ -93,7 +93,8 @@ class Message:
         return either(self.compacted, Known("compaction", None, marks), ordinary)
 
     def _usage(self) -> Record:
-        compaction = self._counts(Kind.PASS_COUNT, Kind.PASS_COUNT, type=self.block_type())
+        pass_type = Known(BLOCK_TYPE, None, self.exchange.mark(Kind.BLOCK_TYPE, Kind.PASS_TYPE))
+        compaction = self._counts(Kind.PASS_COUNT, Kind.PASS_COUNT, type=pass_type)
         message = self._counts(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT, type=Known("message"))
         iterations = guarded((self.compacted, compaction), (ALWAYS, message))
         return self._counts(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT, iterations=iterations)
