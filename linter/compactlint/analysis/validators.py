@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from compactlint.analysis import outline
-from compactlint.analysis.classes import member
+from compactlint.analysis.classes import derives_from, member
 from compactlint.analysis.invocation import invoke
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.scopes import ClassValue, Closure, Instance
@@ -15,8 +15,10 @@ _AFTER_FIELDS = ("__post_init__", "model_post_init")
 
 
 def validate(machine: Machine, instance: Instance, order: list[ClassValue], given: set[str], span: Span) -> None:
-    """A field that is not `given` keeps its default unvalidated. What a validator raises ends that path."""
+    """A field that is not `given` usually keeps its default unvalidated. What a validator raises ends that path."""
     before = machine.when
+    if derives_from(machine, instance.of, "Settings") or any("validate_default" in of.node.span.text for of in order):
+        given = {key for key in instance.entries if isinstance(key, str)}
 
     def run(method: Closure, *positional: Value) -> Value:
         return invoke(machine, method, Arguments(list(positional), Record(None), span, is_open=True))

@@ -30,7 +30,8 @@ def _carried(origin: Exchange, request: Request) -> CarriedBlock | None:
     when = request.when & origin.compacted & keeps(origin, request.body.get("messages").value, is_sent=True)
     feature = Feature.ON_DEMAND if origin.is_on_demand else Feature.COMPACT
     compacts = origin.request.uses(feature)
-    if not when or not request.when.is_exact:
+    # Under a simplified condition a call may seem to follow the one that it replaces; a token count replaces none.
+    if not when or not (request.when.is_exact or request.never_grows):
         return None
     origin_lacks_beta = lacks(compacts, origin.request.betas.may_send(feature.beta))
     return CarriedBlock(feature, origin.request.span, when, origin_lacks_beta)

@@ -8,6 +8,7 @@ from compactlint.analysis.library.registry import function, is_python, method
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import copy_record
 from compactlint.analysis.scopes import Closure
+from compactlint.analysis.unseen import result_of
 from compactlint.analysis.values import (
     ABSENT,
     Arguments,
@@ -74,6 +75,14 @@ def _commander_key(flags: str) -> str:
     long_flag = flags.rpartition("--")[2].partition(" ")[0]
     first, *others = long_flag.split("-")
     return first + "".join(word.capitalize() for word in others)
+
+
+@method((Unknown,), "default", "transform")
+def _zod_step(machine: Machine, schema: Unknown, arguments: Arguments) -> Value | None:
+    """These keep their functions for `parse` to call."""
+    if not schema.name.startswith("zod") or arguments.callee is None:
+        return None
+    return result_of(machine, schema.child("." + arguments.callee.text.rpartition(".")[2].strip(), None), arguments)
 
 
 @method((Unknown,), "parse")
