@@ -51,9 +51,11 @@ class Bench:
         packages.fetch_missing(self.package_folder)
         return self.package_folder
 
-    @cached_property
-    def semgrep_on_one_file(self) -> float:
-        return self.time([*SEMGREP, "agent.py"], self.project(samples.small_project()))
+    def beside_semgrep(self, ours: Callable[[], float]) -> tuple[float, float]:
+        """Our median and Semgrep's on the one file. They take turns, so that a slow spell of the machine hits both."""
+        root = self.project(samples.small_project())
+        pairs = [(ours(), self.run([*SEMGREP, "agent.py"], root)) for _ in range(self.repeats)]
+        return median(pair[0] for pair in pairs), median(pair[1] for pair in pairs)
 
     def project(self, files: samples.Files, beside: Path | None = None) -> Path:
         """A new git repository with these files, and a copy of a folder's."""

@@ -4,6 +4,7 @@ import asyncio
 import json
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from benchmarks import samples
 from benchmarks.bench import AST_GREP, COMPACTLINT, SEMGREP, Bench, saver
@@ -39,22 +40,33 @@ def semgrep(bench: Bench) -> Iterator[str]:
     yield faster("Nine packages, no cache", ours, "Semgrep, one by one", seconds, 40)
 
 
-def one_file(bench: Bench) -> Iterator[str]:
-    root, peer = bench.project(samples.small_project()), bench.semgrep_on_one_file
-    command = [*CHECK, "agent.py"]
+def _saving(bench: Bench, root: Path) -> Callable[[], float]:
+    """Times the check of one more save of the agent, with the cache warm."""
+    command, save = [*CHECK, "agent.py"], saver(root)
     bench.warm(command, root, FINDINGS)
-    yield faster("A 300-line file, no cache", bench.time([*COLD, "agent.py"], root, FINDINGS), "Semgrep", peer, 6)
-    yield faster("Saving it in a small project", bench.time(command, root, FINDINGS, saver(root)), "Semgrep", peer, 8)
+
+    def check_save() -> float:
+        save()
+        return bench.run(command, root, FINDINGS)
+
+    return check_save
+
+
+def one_file(bench: Bench) -> Iterator[str]:
+    root = bench.project(samples.small_project())
+    save = _saving(bench, root)
+    seconds, peer = bench.beside_semgrep(lambda: bench.run([*COLD, "agent.py"], root, FINDINGS))
+    yield faster("A 300-line file, no cache", seconds, "Semgrep", peer, 6)
+    seconds, peer = bench.beside_semgrep(save)
+    yield faster("Saving it in a small project", seconds, "Semgrep", peer, 8)
     seconds = asyncio.run(recheck_seconds(bench, root))
     yield faster("Editing it in the language server", seconds, "Semgrep", peer, 40)
 
 
 def litellm(bench: Bench) -> Iterator[str]:
     root = bench.project({"agent.py": samples.agent()}, beside=bench.packages / LITELLM)
-    command = [*CHECK, "agent.py"]
-    bench.warm(command, root, FINDINGS)
-    seconds = bench.time(command, root, FINDINGS, saver(root))
-    yield faster("Saving the 300-line file inside litellm, warm", seconds, "Semgrep", bench.semgrep_on_one_file, 4)
+    seconds, peer = bench.beside_semgrep(_saving(bench, root))
+    yield faster("Saving the 300-line file inside litellm, warm", seconds, "Semgrep", peer, 4)
     yield memory("Peak memory on litellm, no cache", bench.peak_megabytes(COLD, root), 400)
 
 

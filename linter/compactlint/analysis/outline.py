@@ -55,6 +55,13 @@ def is_abstract(function: ir.Function) -> bool:
     return all(isinstance(node, ir.Raise | ir.Opaque | ir.Constant) for node in function.parts.body)
 
 
+def is_procedure(function: ir.Function) -> bool:
+    """Whether a function takes no argument and gives no result."""
+    parts = function.parts
+    gives = parts.is_generator or any(isinstance(node, ir.Return) and node.value for node in statements(parts.body))
+    return not parts.parameters and not gives
+
+
 def required(node: ir.Node | None) -> str | None:
     """The specifier of a `require` call, looking through any attributes read from it."""
     while isinstance(node, ir.Attribute):

@@ -100,7 +100,7 @@ class Search:
 
     def _run(self, lead: _Lead) -> None:
         entry, key = lead.entry, lead.entry.key
-        if key in self._focus and lead.focus <= self._focus[key]:
+        if (key in self._focus and lead.focus <= self._focus[key]) or (lead.hops and self._has_run_as_main(entry)):
             return
         # Leads that are waiting for the same entry point are followed together.
         same = [lead, *(other for other in self._pending if other.entry.key == key)]
@@ -117,6 +117,14 @@ class Search:
             self._go_on_from(result, onward)
         elif level <= limits.CALLER_LEVELS:
             self._requests.append((result, onward))
+
+    def _has_run_as_main(self, entry: EntryPoint) -> bool:
+        """A script's `main()` takes and returns nothing, so it does no more alone than it did in its module's run."""
+        site = entry.site
+        script = self._runs.get(EntryPoint(Site(site.module, site.statement)).key)
+        if script is None or script.is_rough or script.cut_short or site.function is None or site.owner or entry.before:
+            return False
+        return outline.is_procedure(site.function) and any(site.function in one.stack for one in script.exchanges)
 
     def _go_on_from(self, result: Run, lead: _Lead) -> None:
         site = result.entry.site
