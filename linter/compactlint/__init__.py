@@ -1,3 +1,3 @@
 """A static linter for the Claude API's compaction and context editing."""
 
-__version__ = "0.1.0"
+__version__ = "0.1.1"

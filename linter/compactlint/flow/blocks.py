@@ -35,7 +35,7 @@ def _is_assistant_role(value: Value) -> bool:
 
 
 def content_of(turn: Value) -> Value:
-    if type(turn) is Items:
+    if type(turn) is Items and is_turn(turn):
         return turn.items[1].value
     contents = (entry(turn, key) for key in CONTENT_KEYS)
     return next((content for content in contents if content is not ABSENT), turn)
