@@ -60,13 +60,15 @@ def _defines(node: ir.Node, place: Span) -> bool:
 
 
 def is_read(module: ir.Module, place: Span) -> bool:
-    """Whether the text at a place is a value that code passes on, and not a comment, a key or a thing compared."""
+    """Whether the text at a place is a value that code passes on, and not a comment, a type or a thing compared."""
     path = path_to(module.body, place)
     if path and isinstance(path[-1], ir.Import):
         return True
     if not path or not isinstance(leaf := path[-1], ir.Name | ir.Attribute | ir.Constant):
         return False
     if any(isinstance(node, ir.Assign) and outline.last_name(node.target) == "__all__" for node in path[:1]):
+        return False
+    if any(isinstance(node, ir.Index) and outline.last_name(node.owner) == "Literal" for node in path[-3:-1]):
         return False
     for parent in reversed(path[:-1]):
         if isinstance(parent, ir.Compare) or (isinstance(parent, ir.Case) and parent.test is leaf):

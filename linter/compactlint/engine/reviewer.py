@@ -11,6 +11,7 @@ from compactlint.project.cache import Cache
 from compactlint.project.index import Searches
 from compactlint.project.reading import size_in
 from compactlint.project.settings import Settings
+from compactlint.project.traits import CALLS_SDK
 from compactlint.project.workspace import Answers, RecordingFiles, Workspace, searches_in
 
 if TYPE_CHECKING:
@@ -59,6 +60,11 @@ class Reviewer:
         known = self._known.get((job, path))
         return known is not None and known[0] == premise and self._workspace.still_gives(known[1])
 
+    def _likely_effort(self, path: str) -> tuple[int, int]:
+        """Long jobs go first, since one that started last would keep the other workers waiting."""
+        stamp, traits = self._workspace.index.entries[path]
+        return traits & CALLS_SDK, size_in(stamp)
+
     def _redo(self, job: Job, paths: list[str], settings: Settings, premise: str) -> list[Notice]:
         from compactlint.engine.jobs import review_comments, review_seed
         from compactlint.engine.workers import JobFailure, run_jobs, worker_count
@@ -67,10 +73,9 @@ class Reviewer:
             files = RecordingFiles(self._workspace)
             return files.answers, review_seed(path, files, settings) if job == "seed" else review_comments(path, files)
 
-        self._is_changed, entries = True, self._workspace.index.entries
+        self._is_changed = True
         workers = min(worker_count(), len(paths) // _SEEDS_PER_WORKER) if self._may_fork and job == "seed" else 1
-        # The largest files tend to take longest, and one that started last would keep the other workers waiting.
-        paths = sorted(paths, key=lambda path: -size_in(entries[path][0])) if workers > 1 else paths
+        paths = sorted(paths, key=self._likely_effort, reverse=True) if workers > 1 else paths
         errors = []
         self._on_progress(0, len(paths))
         for done, (path, result) in enumerate(run_jobs(work, paths, max(workers, 1)), start=1):

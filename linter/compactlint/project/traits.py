@@ -13,6 +13,7 @@ MENTIONS_FEATURE = 1
 HAS_IGNORE_COMMENT = 2
 BINARY = 4
 MINIFIED = 8
+CALLS_SDK = 16  # as well as mentioning a feature
 
 _HEAD_BYTES = 1024
 _MINIFIED_BYTES = 10_000
@@ -34,7 +35,7 @@ def traits_of(path: str, chunks: Iterable[bytes]) -> int:
                 traits |= MINIFIED
         text = searchable(chunk)
         if mentions_feature(text):
-            traits |= MENTIONS_FEATURE
+            traits |= MENTIONS_FEATURE | CALLS_SDK * contains(text, b"beta.messages.")
         if contains(text, b"compactlint:"):
             traits |= HAS_IGNORE_COMMENT
     return traits
