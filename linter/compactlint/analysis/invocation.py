@@ -8,7 +8,7 @@ from compactlint.analysis.guards import NEVER, any_of
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import new_record, stored
 from compactlint.analysis.marks import Kind, Mark
-from compactlint.analysis.modules import follow_or_postpone
+from compactlint.analysis.modules import follow_or_postpone, value_in
 from compactlint.analysis.operations import present
 from compactlint.analysis.scopes import Closure, Frame, Instance, Scope, Super
 from compactlint.analysis.sequences import elements, new_items
@@ -155,14 +155,29 @@ def _is_written_out(value: Value) -> bool:
 def invoke_decorated(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     """Call a function through those of its decorators that the project itself defines."""
     function = closure.function
-    if closure.is_undecorated or not function.parts.decorators or not function.span.source.language.is_python:
+    if closure.is_undecorated or not function.parts.decorators:
         return invoke(machine, closure, arguments)
+    if not function.span.source.language.is_python:
+        return invoke(machine, closure, _with_supplied(machine, closure, arguments))
     if function not in machine.decorated:
         machine.decorated[function] = None
         machine.decorated[function] = _decorate(machine, closure)
     if (wrapper := machine.decorated[function]) is None:
         return invoke(machine, closure, arguments)
     return invoke(machine, wrapper.bound_to(closure.receiver) if closure.receiver else wrapper, arguments)
+
+
+def _with_supplied(machine: Machine, closure: Closure, arguments: Arguments) -> Arguments:
+    """A script's own decorator is not run, and may pass the arguments that a call leaves out."""
+    parts = closure.function.parts
+    names = filter(None, map(outline.root_name, parts.decorators))
+    holders = ((name, holder) for name in names if (holder := closure.scope.find(name)))
+    decorators = (value_in(holder, name) for name, holder in holders)
+    if not any(type(one) is Closure or (type(one) is Unknown and one.follow) for one in decorators):
+        return arguments
+    marks = frozenset({Mark(Kind.PARAMETER)})
+    supplied = [Unknown(parameter.span, marks) for parameter in parts.parameters[len(arguments.positional) :]]
+    return replace(arguments, positional=[*arguments.positional, *supplied])
 
 
 def _decorate(machine: Machine, closure: Closure) -> Closure | None:

@@ -81,8 +81,11 @@ def _losing_writes(history: History) -> Iterator[Write]:
 def _made_good(history: History, write: Write) -> Guard:
     """When this write, or another that can stand in for it, adds the block."""
     in_same_list = any_of(other.adds_block for other in history.writes if other.target is write.target)
-    # A list that is only derived from the history may serve another purpose than the next turn.
-    return in_same_list if history.is_sent(write.target) else history.block_goes_back | in_same_list
+    if history.is_sent_as_it_is(write.target):
+        return in_same_list
+    # A list that is converted may get the block back on the way, and one that is never sent may have another purpose.
+    restored = any_of(other.adds_block for other in history.writes if history.is_sent_as_it_is(other.target))
+    return in_same_list | (restored if history.is_sent(write.target) else history.block_goes_back)
 
 
 def _is_swapped_in(history: History, write: Write) -> bool:

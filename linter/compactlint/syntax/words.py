@@ -18,6 +18,8 @@ IMPORT_WORDS = ("import", "import_module", "require")
 _REACH = 200  # characters looked at on each side of a name
 _STEP = re.compile(r"""\.(\w+)|\[(?:["'`]([\w-]+)["'`]|[^\]\n]*)\]""")
 _PATH = r"(?P<path>(?:\[[^\]\n]*\]|\.\w+)*?)"
+_PLAIN_PATH = re.compile(r"(?:\[[^\]\n]*\]|\.\w+\b(?!\())*")
+_NAMES_ELEMENT = re.compile(r"\bfor\b.*?(\w+) (?:in|of)$|\[([\w, ]+)\] =$")
 _TAKE_TARGET = ("setattr(", "Object.assign(")
 _AS_TARGET = re.compile(rf"{_PATH}(?P<method>,)")
 _CHANGE = re.compile(
@@ -51,7 +53,11 @@ def changes(name: str, within: Span, *, owners: tuple[str, ...] = ()) -> list[Ch
     for place in occurrences(name, within):
         before = text[max(0, place.start - _REACH) : place.start].rpartition("\n")[2].strip()
         prefix = next((f"{owner}." for owner in owners if before.endswith(f"{owner}.")), None if owners else "")
-        if prefix is None or (path := _changed_path(place, before := before.removesuffix(prefix))) is None:
+        if prefix is None:
+            continue
+        before = before.removesuffix(prefix)
+        if (path := _changed_path(place, before)) is None:
+            found += _changes_through_element(place, before.strip())
             continue
         if not path and not owners and within.source.language.is_python:
             reaches = not before and name in _declared_global(within.source)
@@ -62,11 +68,26 @@ def changes(name: str, within: Span, *, owners: tuple[str, ...] = ()) -> list[Ch
     return found
 
 
+def _changes_through_element(place: Span, before: str) -> list[Change]:
+    """What the next lines set on an element that has been given a name, as by `for edit in edits`."""
+    if (binding := _NAMES_ELEMENT.search(before)) is None:
+        return []
+    after = Span(place.source, place.end, place.end + _REACH * 2)
+    names = re.findall(r"\w+", binding[1] or binding[2])
+    paths = (_changed_path(use, "") for name in names for use in occurrences(name, after))
+    steps = _PLAIN_PATH.match(place.source.text, place.end)
+    return [Change(place, (*_keys_in(steps[0] if steps else ""), None, *path)) for path in paths if path]
+
+
+def _keys_in(path: str) -> KeyPath:
+    return tuple(attribute or literal or None for attribute, literal in _STEP.findall(path))
+
+
 def _changed_path(place: Span, before: str) -> KeyPath | None:
     pattern = _AS_TARGET if before.endswith(_TAKE_TARGET) else _CHANGE
     if (change := pattern.match(place.source.text, place.end, place.end + _REACH)) is None:
         return None
-    keys = tuple(attribute or literal or None for attribute, literal in _STEP.findall(change["path"]))
+    keys = _keys_in(change["path"])
     return (*keys, None) if change["method"] else keys
 
 

@@ -31,7 +31,7 @@ from compactlint.analysis.values import (
 from compactlint.syntax.source import Span
 
 
-@function("dict", "Map", "Headers", "Object.fromEntries", "collections.OrderedDict", "httpx.Headers")
+@function("dict", "Map", "WeakMap", "Headers", "Object.fromEntries", "collections.OrderedDict", "httpx.Headers")
 @function("types.SimpleNamespace", "types.MappingProxyType")
 def _dict(machine: Machine, arguments: Arguments) -> Value:
     made = new_record(machine, arguments.span)
