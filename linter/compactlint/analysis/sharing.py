@@ -28,11 +28,17 @@ def _open(value: Value, paths: set[KeyPath]) -> None:
         if type(held) is Items:
             if inner := {path[1:] for path in paths if len(path) > 1}:
                 for item in held.items:
-                    _open(item.value, inner)
+                    _open_one_of_many(item.value, inner)
             if any(len(path) <= 1 for path in paths):
                 held.items.insert(0, Item(fresh(), Unknown(None), is_many=True))
         elif isinstance(held, Record):
             _open_keys(held, paths - {()})
+
+
+def _open_one_of_many(value: Value, paths: set[KeyPath]) -> None:
+    """A change may be meant for another element, so a key that this one lacks is only one that it may hold."""
+    keys = {key for held in containers(value) for key in held.entries}
+    _open(value, {path if path[0] in keys else (None,) for path in paths})
 
 
 def _open_keys(mapping: Record, paths: set[KeyPath]) -> None:
@@ -51,7 +57,8 @@ def _open_keys(mapping: Record, paths: set[KeyPath]) -> None:
 
 def after_changes(value: Value, key: str, paths: set[KeyPath]) -> Value:
     """What a key may hold once there have been changes at some paths."""
-    if inner := {path[1:] for path in paths if path[0] in (key, None) and len(path) > 1}:
-        _open(value, inner)
+    for start, open_below in ((key, _open), (None, _open_one_of_many)):
+        if inner := {path[1:] for path in paths if path[0] == start and len(path) > 1}:
+            open_below(value, inner)
     is_replaced = (key,) in paths or ((None,) in paths and type(value) is Items)
     return either(fresh(), value, Unknown(None)) if is_replaced else value
