@@ -7,7 +7,7 @@ from compactlint.analysis.classes import ancestors, derives_from, fields, foreig
 from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.invocation import bind_arguments, invoke, typed, unknown_arguments
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.mappings import copy_record, merge
+from compactlint.analysis.mappings import copy_record, index_fields, merge
 from compactlint.analysis.scopes import ClassValue, Closure, Instance, Scope
 from compactlint.analysis.sequences import copy_items
 from compactlint.analysis.validators import validate
@@ -16,7 +16,6 @@ from compactlint.analysis.values import (
     Arguments,
     Container,
     Entry,
-    Item,
     Items,
     Record,
     Unknown,
@@ -101,7 +100,7 @@ def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], 
     for key, entry in arguments.keywords.entries.items():
         instance.entries.setdefault(key, entry)
     if derives_from(machine, instance.of, "NamedTuple"):
-        instance.items = [Item(ALWAYS, entry.value) for entry in instance.entries.values()]
+        index_fields(instance)
     validate(machine, instance, order, supplied, arguments.span)
 
 

@@ -14,6 +14,7 @@ from compactlint.analysis.values import (
     ABSENT,
     Container,
     Entry,
+    Item,
     Known,
     Record,
     Unknown,
@@ -177,6 +178,11 @@ def unsettle(container: Container, key: Hashable, other: Unknown) -> None:
     """Allow for unseen code having replaced an entry."""
     if entry := container.entries.get(key):
         container.entries[key] = replace(entry, value=either(fresh(), entry.value, other))
+
+
+def index_fields(named_tuple: Record) -> None:
+    """Let a named tuple's fields be read by position too."""
+    named_tuple.items = [Item(ALWAYS, entry.value) for entry in named_tuple.entries.values()]
 
 
 def copy_record(machine: Machine, source: Value, span: Span | None) -> Record:

@@ -8,6 +8,7 @@ from compactlint.syntax import ir
 from compactlint.syntax.navigation import children
 from compactlint.syntax.source import Span
 
+AFTER_FIELDS = ("__post_init__", "model_post_init")  # methods that run once the fields of an instance are set
 _NESTING = (ir.If, ir.Try, ir.Block, ir.For, ir.While, ir.Switch, ir.Case)
 
 

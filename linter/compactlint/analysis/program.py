@@ -12,7 +12,7 @@ from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import IMPORT_WORDS, Change, changes, occurrences
 
-_CONSTRUCTORS = ("__init__", "__post_init__", "model_post_init")
+_CONSTRUCTORS = ("__init__", *outline.AFTER_FIELDS)
 _IMPORT_REACH = 300  # characters between an import's keyword and the module's name
 
 

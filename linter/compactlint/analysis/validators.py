@@ -11,8 +11,6 @@ from compactlint.analysis.values import Arguments, Record, Value, record
 from compactlint.syntax import ir
 from compactlint.syntax.source import Span
 
-_AFTER_FIELDS = ("__post_init__", "model_post_init")
-
 
 def validate(machine: Machine, instance: Instance, order: list[ClassValue], given: set[str], span: Span) -> None:
     """A field that is not `given` usually keeps its default unvalidated. What a validator raises ends that path."""
@@ -24,7 +22,7 @@ def validate(machine: Machine, instance: Instance, order: list[ClassValue], give
         return invoke(machine, method, Arguments(list(positional), Record(None), span, is_open=True))
 
     methods = {method.name: (method, of) for of in reversed(order) for method in outline.methods(of.node)}
-    hooks, fields = list(_AFTER_FIELDS), Record(None)
+    hooks, fields = list(outline.AFTER_FIELDS), Record(None)
     fields.entries = instance.entries
     for method, of in methods.values():
         for decorator in _validators_of(method):
@@ -41,7 +39,7 @@ def validate(machine: Machine, instance: Instance, order: list[ClassValue], give
 
 
 def runs_on_construction(method: ir.Function) -> bool:
-    return method.name in _AFTER_FIELDS or bool(_validators_of(method))
+    return method.name in outline.AFTER_FIELDS or bool(_validators_of(method))
 
 
 def _validators_of(method: ir.Function) -> list[ir.Call]:

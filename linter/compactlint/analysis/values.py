@@ -284,6 +284,11 @@ def marks_in(*values: Value) -> Marks:
     return NO_MARKS.union(*(value.marks for value in reachable(*values) if value.marks))
 
 
+def tested_by(guard: Guard) -> list[Value]:
+    """The values that a condition tests."""
+    return [atom.subject for atom in guard.atoms() if isinstance(atom.subject, Value)]
+
+
 def unknown_from(span: Span | None, *operands: Value) -> Unknown:
     made = Unknown(span, marks_in(*operands))
     made.sources = [(source, False) for operand in operands for source in containers(operand)]

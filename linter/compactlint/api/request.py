@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from compactlint.analysis.guards import NEVER, Guard, any_of
 from compactlint.analysis.marks import Kind
-from compactlint.analysis.values import Value
+from compactlint.analysis.values import tested_by
 from compactlint.api.betas import Betas
 from compactlint.api.features import Feature, feature_of, nearest
 from compactlint.api.fields import Constant, Field, Number
@@ -156,8 +156,7 @@ class Request(Struct, eq=False, dict=True):
     def models(self, when: Guard | None = None) -> Models:
         """The models that are sent under a condition, such as an edit's."""
         model = self.body.get("model").under(when or self.when)
-        subjects = [atom.subject for atom in model.when.atoms()]
-        if any(mark.kind is Kind.MODEL for value in subjects if isinstance(value, Value) for mark in value.marks):
+        if any(mark.kind is Kind.MODEL for value in tested_by(model.when) for mark in value.marks):
             return Models([], may_be_other=True)
         names = [name for name in model.constants() if isinstance(name.value, str) and name.value]
         known = [ModelChoice(str(n.value), self.catalogue.find(str(n.value)), n.span, n.when) for n in names]

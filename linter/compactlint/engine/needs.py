@@ -2,10 +2,9 @@
 
 from collections.abc import Hashable
 
-from compactlint.analysis.guards import Guard
 from compactlint.analysis.marks import Kind
 from compactlint.analysis.trace import Event
-from compactlint.analysis.values import Unknown, Value, marks_in
+from compactlint.analysis.values import Unknown, Value, marks_in, tested_by
 from compactlint.api.features import Feature
 from compactlint.api.request import Request
 from compactlint.api.spelling import WIRE
@@ -34,20 +33,16 @@ def _tests_reply(test: Event) -> bool:
 
 def _gates(request: Request) -> list[Value]:
     """The unresolved tests that keep an edit from some models, or a beta from an edit that is always there."""
-    of_edits = [value for edit in request.edits for value in _tested(edit.when.given(request.when))]
+    of_edits = [value for edit in request.edits for value in tested_by(edit.when.given(request.when))]
     found = [value for value in of_edits if any(mark.kind is Kind.MODEL for mark in value.marks)]
     if any(request.when.implies(edit.when) for edit in request.edits):
         found += [
             value
             for beta in request.betas.sent
             if beta.value in _BETAS
-            for value in _tested(beta.when.given(request.when))
+            for value in tested_by(beta.when.given(request.when))
         ]
     return found
-
-
-def _tested(guard: Guard) -> list[Value]:
-    return [atom.subject for atom in guard.atoms() if isinstance(atom.subject, Value)]
 
 
 def _unknown_turns(exchange: Exchange) -> list[Unknown]:

@@ -11,7 +11,7 @@ from compactlint.analysis.marks import Kind
 from compactlint.analysis.operations import is_null
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Container, Items, Unknown, Value, listing, narrow, options, reachable
+from compactlint.analysis.values import Container, Items, Unknown, Value, listing, narrow, options, reachable, tested_by
 from compactlint.flow.blocks import BLOCK_TYPE, blocks_in, content_of
 from compactlint.flow.history import History
 from compactlint.flow.stores import is_store
@@ -68,7 +68,7 @@ def _empty_results(history: History, event: Event) -> Iterator[Value]:
 
 def _follows_unseen_check(history: History, event: Event) -> bool:
     """Whether something waits on what unseen code, such as a schema, makes of the stop reason."""
-    results = [one for one in _subjects_of(event.when) if type(one) is Unknown and one.parent]
+    results = [one for one in tested_by(event.when) if type(one) is Unknown and one.parent]
     return bool(history.exchange.marks_on(listing(None, *results), Kind.STOP_REASON))
 
 
@@ -101,7 +101,7 @@ def _starts_afresh(history: History, new: Value) -> bool:
 def _block_tests(history: History, when: Guard) -> list[_BlockTest]:
     """The conditions that mean "there is a block": in a reply, or among stored blocks that a guard asks about."""
     tests = [_BlockTest(one.compacted, one.summary) for one in (history.exchange, *history.later)]
-    for subject in _subjects_of(when):
+    for subject in tested_by(when):
         if type(subject) is Unknown and BLOCK_TYPE in subject.equals and subject.parent:
             content = subject.parent.entries.get("content")
             tests.append(_BlockTest(subject.equals[BLOCK_TYPE], content.value if content else None))
@@ -109,15 +109,10 @@ def _block_tests(history: History, when: Guard) -> list[_BlockTest]:
 
 
 def _checks_summary(when: Guard, tests: list[_BlockTest]) -> bool:
-    if any(mark.kind is Kind.SUMMARY for subject in _subjects_of(when) for mark in subject.marks):
+    if any(mark.kind is Kind.SUMMARY for subject in tested_by(when) for mark in subject.marks):
         return True
     return any(_rules_out_null(when & test.passes, test.summary) for test in tests if test.summary is not None)
 
 
 def _rules_out_null(when: Guard, summary: Value) -> bool:
     return bool(when) and not when & is_null(summary)
-
-
-def _subjects_of(when: Guard) -> list[Value]:
-    """The values that a condition tests."""
-    return [atom.subject for atom in when.atoms() if isinstance(atom.subject, Value)]

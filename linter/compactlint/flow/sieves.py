@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from compactlint.analysis.guards import Guard
 from compactlint.analysis.mappings import type_is
 from compactlint.analysis.operations import equals_constant
-from compactlint.analysis.values import Items, Unknown
+from compactlint.analysis.values import Items, Unknown, tested_by
 from compactlint.api.fields import Field
 from compactlint.flow.blocks import BLOCK_TYPE
 from compactlint.syntax.source import Span
@@ -56,7 +56,7 @@ def _type_fields(content: Field) -> list[Unknown]:
     guards = [guard.given(content.when) for block in content.elements() for guard, _ in block.options]
     # Once `if not blocks: continue` is passed, the filter's test is part of the condition of the list itself.
     guards += [item.guard for item in content.value.items] if type(content.value) is Items else []
-    subjects = {atom.subject for guard in guards for atom in guard.atoms()}
+    subjects = {subject for guard in guards for subject in tested_by(guard)}
     tests = [subject for subject in subjects if type(subject) is Unknown and _is_block_type(subject)]
     return sorted(tests, key=lambda test: test.created)
 

@@ -5,17 +5,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.library.registry import LISTS, function, method
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.mappings import copy_record, merge
+from compactlint.analysis.mappings import copy_record, index_fields, merge
 from compactlint.analysis.scopes import Instance
 from compactlint.analysis.sequences import copy_items, elements
 from compactlint.analysis.values import (
     ABSENT,
     Arguments,
     Container,
-    Item,
     Items,
     Record,
     Unknown,
@@ -83,7 +81,7 @@ def _replace(machine: Machine, arguments: Arguments) -> Value:
 def _replace_fields(machine: Machine, source: Record, arguments: Arguments) -> Value:
     made = _copy_object(machine, source, arguments.span)
     merge(made, arguments.keywords)
-    made.items = [Item(ALWAYS, entry.value) for entry in made.entries.values()]
+    index_fields(made)
     return made
 
 

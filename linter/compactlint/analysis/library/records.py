@@ -4,7 +4,17 @@ from compactlint.analysis.attributes import attribute, index, store
 from compactlint.analysis.guards import ALWAYS, Guard
 from compactlint.analysis.library.registry import MAPPINGS, function, is_python, method
 from compactlint.analysis.machine import Machine
-from compactlint.analysis.mappings import add_rest, has_key, key_of, merge, new_record, note_change, put, stored
+from compactlint.analysis.mappings import (
+    add_rest,
+    has_key,
+    index_fields,
+    key_of,
+    merge,
+    new_record,
+    note_change,
+    put,
+    stored,
+)
 from compactlint.analysis.operations import boolean, concatenate, present
 from compactlint.analysis.sequences import elements
 from compactlint.analysis.trace import Action
@@ -13,7 +23,6 @@ from compactlint.analysis.values import (
     Arguments,
     Container,
     Entry,
-    Item,
     Items,
     Known,
     Native,
@@ -79,7 +88,7 @@ def _named_tuple(machine: Machine, declaration: Arguments) -> Value | None:
         for position, name in enumerate(fields):
             value = arguments.get(position, name)
             made.entries[name] = Entry(Unknown(arguments.span) if value is ABSENT else value)
-        made.items = [Item(ALWAYS, entry.value) for entry in made.entries.values()]
+        index_fields(made)
         return made
 
     return Native(construct) if all(names) else None
