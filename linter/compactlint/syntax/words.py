@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -20,6 +21,8 @@ _STEP = re.compile(r"""\.(\w+)|\[(?:["'`]([\w-]+)["'`]|[^\]\n]*)\]""")
 _PATH = r"(?P<path>(?:\[[^\]\n]*\]|\.\w+)*?)"
 _PLAIN_PATH = re.compile(r"(?:\[[^\]\n]*\]|\.\w+\b(?!\())*")
 _NAMES_ELEMENT = re.compile(r"\bfor\b.*?(\w+) (?:in|of)$|\[([\w, ]+)\] =$")
+_NAMES_PART = re.compile(r"(?:const |let |var )?(\w+)(?::[^=]+)? =")
+_END_OF_STATEMENT = re.compile(r"!?(?: as [^;\n]+)?[ \t]*(?:[;#\r\n]|//)")
 _TAKE_TARGET = ("setattr(", "Object.assign(")
 _AS_TARGET = re.compile(rf"{_PATH}(?P<method>,)")
 _CHANGE = re.compile(
@@ -57,7 +60,7 @@ def changes(name: str, within: Span, *, owners: tuple[str, ...] = ()) -> list[Ch
             continue
         before = before.removesuffix(prefix)
         if (path := _changed_path(place, before)) is None:
-            found += _changes_through_element(place, before.strip())
+            found += _changes_through_alias(place, before.strip())
             continue
         if not path and not owners and within.source.language.is_python:
             reaches = not before and name in _declared_global(within.source)
@@ -68,15 +71,24 @@ def changes(name: str, within: Span, *, owners: tuple[str, ...] = ()) -> list[Ch
     return found
 
 
-def _changes_through_element(place: Span, before: str) -> list[Change]:
-    """What the next lines set on an element that has been given a name, as by `for edit in edits`."""
-    if (binding := _NAMES_ELEMENT.search(before)) is None:
+def _changes_through_alias(place: Span, before: str) -> list[Change]:
+    """What the next lines set on a part that has been given a name, as by `for edit in edits` or `edit = edits[0]`."""
+    text = place.source.text
+    steps = match[0] if (match := _PLAIN_PATH.match(text, place.end)) else ""
+    is_shared = ":" not in steps and _END_OF_STATEMENT.match(text, place.end + len(steps))  # a slice is a copy
+    if binding := _NAMES_ELEMENT.search(before):
+        names, part = re.findall(r"\w+", binding[1] or binding[2]), (*_keys_in(steps), None)
+    elif is_shared and (binding := _NAMES_PART.fullmatch(before)):
+        names, part = [binding[1]], _keys_in(steps)
+    else:
         return []
     after = Span(place.source, place.end, place.end + _REACH * 2)
-    names = re.findall(r"\w+", binding[1] or binding[2])
-    paths = (_changed_path(use, "") for name in names for use in occurrences(name, after))
-    steps = _PLAIN_PATH.match(place.source.text, place.end)
-    return [Change(place, (*_keys_in(steps[0] if steps else ""), None, *path)) for path in paths if path]
+    return [Change(place, (*part, *path)) for name in names for path in _set_until_rebound(name, after)]
+
+
+def _set_until_rebound(name: str, within: Span) -> list[KeyPath]:
+    paths = (_changed_path(use, "") for use in occurrences(name, within))
+    return [path for path in takewhile(lambda path: path != (), paths) if path]
 
 
 def _keys_in(path: str) -> KeyPath:
