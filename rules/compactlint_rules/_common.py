@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from compactlint.api.features import Feature
 from compactlint.api.fields import Constant, Field
 from compactlint.api.request import Edit, ModelChoice, Request
+from compactlint.base import wording
 from compactlint.findings.rule import Note
 from compactlint.fixes.intents import Remedy, SetNumber
 from compactlint.syntax.source import Span
@@ -14,8 +15,8 @@ REJECTED = "The API rejects the request."
 TOOL_CALL_COST = "The summariser may call a tool instead of summarising, and that pass is still billed."
 
 
-def listed(names: Iterable[object], separator: str = " and ") -> str:
-    return separator.join(f"`{name}`" for name in dict.fromkeys(names))
+def listed(names: Iterable[object], most: int = 3) -> str:
+    return wording.listed([f"`{name}`" for name in dict.fromkeys(names)], most)
 
 
 def compaction_notes(*edits: Edit) -> tuple[Note, ...]:

@@ -49,7 +49,7 @@ def check(request: Request) -> Iterator[Fault]:
     for edit in request.edits_of(Feature.CLEAR_TOOL_USES):
         yield from _few_kept(edit)
         yield from _inputs_cleared(edit, request.spelling.key("clear_tool_inputs"))
-        yield from _small_gain(edit, request.spelling.key("clear_at_least"))
+        yield from _small_gain(edit, request.spelling.key("clear_at_least"), request.uses_cache)
 
 
 def _few_kept(edit: Edit) -> Iterator[Fault]:
@@ -57,7 +57,7 @@ def _few_kept(edit: Edit) -> Iterator[Fault]:
         if keep.value < _FEWEST_KEPT:
             yield Fault(
                 keep.span or edit.span,
-                f"Clearing keeps only {keep.value} of the latest tool uses.",
+                "Clearing keeps only the latest tool use." if keep.value == 1 else "Clearing keeps no tool use at all.",
                 help=f"Keep at least {_FEWEST_KEPT}.",
                 cost=_REPEATS,
                 notes=(used_here(edit.option("keep").get("value"), keep.span),),
@@ -75,13 +75,13 @@ def _inputs_cleared(edit: Edit, key: str) -> Iterator[Fault]:
         )
 
 
-def _small_gain(edit: Edit, key: str) -> Iterator[Fault]:
+def _small_gain(edit: Edit, key: str, uses_cache: bool | None) -> Iterator[Fault]:
     for least, trigger in product(edit.counts("clear_at_least"), edit.counts("trigger")):
         if least.when & trigger.when and 0 < least.value * 100 < trigger.value * _LEAST_PERCENT:
             yield Fault(
                 least.span or edit.span,
                 f"`{key}` of {least.value:,} is under {_LEAST_PERCENT}% of the trigger.",
                 help="Clear about a quarter of the trigger.",
-                cost="So small a clearing does not pay for the cache that it breaks.",
+                cost="" if uses_cache is False else "So small a clearing does not pay for any cache that it breaks.",
                 notes=(used_here(edit.option("clear_at_least").get("value"), least.span),),
             )

@@ -3,16 +3,15 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from compactlint.api.betas import HEADER, Betas, Slot
-from compactlint.api.features import Feature, nearest
+from compactlint.api.features import Feature, is_misspelling
 from compactlint.api.fields import Field
 from compactlint.api.request import Request, lacks
+from compactlint.base import wording
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
 from compactlint.fixes.intents import AddElement, Data, Intent, Remedy, ReplaceName, ReplaceValue, SetKey
 from compactlint.syntax.source import Span
 from compactlint_rules._common import REJECTED, listed
-
-_STEM = len("compact")  # a misspelt beta still starts like the right one
 
 
 class _Diagnosis(Struct, frozen=True):
@@ -34,8 +33,8 @@ def check(request: Request) -> Iterator[Fault]:
     headers. Tool clearing under only the compaction beta is a warning: it is undocumented, but has been seen to work.
 
     Sending both betas is correct. The rule is quiet when the client adds the beta itself, and when the headers or the
-    client cannot be resolved. The fix adds or corrects the beta. It is safe, unless it has to change a header that
-    hides another source, or to drop a compaction beta that may have been meant.
+    client cannot be resolved. The fix adds the beta, or corrects its spelling, and never removes another. It is
+    unsafe where it changes a header that hides another source.
 
     ## Why it matters
 
@@ -88,14 +87,14 @@ def check(request: Request) -> Iterator[Fault]:
         return
     features = list(dict.fromkeys(feature for _, feature in missing))
     names = list(dict.fromkeys(feature.beta for feature in features))
-    subject = " and ".join(feature.label for feature in features).capitalize()
-    verb = "needs" if len(features) == 1 else "need"
+    subject = wording.listed([feature.label for feature in features], len(features)).capitalize()
+    need = f"{'needs' if len(features) == 1 else 'need'} the {'beta' if len(names) == 1 else 'betas'} {listed(names)}"
     with_compaction = betas.when_sent(Feature.COMPACT.beta)
     is_tolerated = features == [Feature.CLEAR_TOOL_USES] and all(e.when.implies(with_compaction) for e, _ in missing)
     found = _lost(request, names) or _miswritten(betas, names) or _absent(request, names)
     yield Fault(
         found.span,
-        f"{subject} {verb} the beta {listed(names)}, {found.reason}.",
+        f"{subject} {need}, {found.reason}.",
         help=found.advice,
         cost="This has been seen to work, but is undocumented." if is_tolerated else REJECTED,
         notes=(
@@ -120,7 +119,7 @@ def _lost(request: Request, names: list[str]) -> _Diagnosis | None:
         if beta.value in names:
             return _Diagnosis(
                 winner.field.span or request.span,
-                f"but `{winner.label}` replaces the header that holds it",
+                f"but `{winner.label}` replaces the header that holds {_referring_to(beta.value, names)}",
                 _advice(betas, names),
                 _add(betas, names),
                 is_safe=bool(winner.field.is_list),  # a header could as well be folded into the list that it hides
@@ -132,45 +131,39 @@ def _miswritten(betas: Betas, names: list[str]) -> _Diagnosis | None:
     written = [(beta.span, str(beta.value)) for beta in betas.sent if beta.span]
     for span, name in written:
         if name in names:
-            return _Diagnosis(span, "but it is not sent on every path that needs it", "Add the beta with the edit.")
+            reason = f"but {_referring_to(name, names)} is not sent on every path that needs it"
+            return _Diagnosis(span, reason, "Add the beta wherever the edit is added.")
     for span, name in written:
-        if len(names) == 1 and _is_misspelling(name, names[0]):
+        if len(names) == 1 and is_misspelling(name, names[0]):
             respell = ReplaceName(span, name, names[0])
             return _Diagnosis(span, f"but it is spelt `{name}`", f"Write {listed(names)}.", (respell,))
     return None
 
 
-def _is_misspelling(name: str, meant: str) -> bool:
-    is_real = any(name == feature.beta for feature in Feature)
-    return not is_real and name.lower().startswith(meant[:_STEM]) and bool(nearest(name, [meant]))
-
-
 def _absent(request: Request, names: list[str]) -> _Diagnosis:
     betas = request.betas
     others = list(dict.fromkeys(beta.value for beta in betas.sent if beta.span))
-    verb = "is" if len(others) == 1 else "are"
-    reason = f"but only {listed(others[:3], ', ')} {verb} sent" if others else "which is not sent"
+    if others:
+        reason = f"but only {listed(others)} {'is' if len(others) == 1 else 'are'} sent"
+    else:
+        reason = "but it is not sent" if len(names) == 1 else "but they are not sent"
     source = betas.sources[0].field if betas.sources else Field()
     span = source.literal or source.span or request.span
     if request.idle_betas:
-        advice = f"Send {listed(names)} in place of `{Feature.COMPACT.beta}`."
-        return _Diagnosis(span, reason, advice, _swap(source, names), is_safe=names == [Feature.ON_DEMAND.beta])
+        advice = f"Send {listed(names)}. Nothing here uses `{Feature.COMPACT.beta}`."
+        # Nothing says whether the API takes both compaction betas at once.
+        return _Diagnosis(span, reason, advice, _add(betas, names), is_safe=Feature.ON_DEMAND.beta not in names)
     return _Diagnosis(span, reason, _advice(betas, names), _add(betas, names))
+
+
+def _referring_to(name: object, names: list[str]) -> str:
+    return "it" if len(names) == 1 else f"`{name}`"
 
 
 def _advice(betas: Betas, names: list[str]) -> str:
     new_key = betas.slot.key if betas.slot else HEADER
     place = next((source.label for source in betas.sources if source.field.span), new_key)
     return f"Add {listed(names)} to `{place}`."
-
-
-def _swap(source: Field, names: list[str]) -> tuple[Intent, ...]:
-    """Take the place of the compaction beta, which nothing uses."""
-    idle, (first, *others) = Feature.COMPACT.beta, names
-    for element in source.elements():
-        if element.strings() == [idle] and element.written and source.literal:
-            return ReplaceValue(element.written, first), *(AddElement(source.literal, name) for name in others)
-    return (ReplaceName(source.written, idle, ",".join(names)),) if source.written else ()
 
 
 def _add(betas: Betas, names: list[str]) -> tuple[Intent, ...]:

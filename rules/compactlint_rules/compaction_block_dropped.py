@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from compactlint.api.features import Feature
 from compactlint.api.handling import Loss, LossKind
-from compactlint.api.prices import summary_cost
+from compactlint.api.prices import dollars, summary_cost
 from compactlint.api.request import Request
 from compactlint.findings.finding import Confidence, Severity
 from compactlint.findings.rule import Fault, Note, rule
@@ -15,7 +15,7 @@ _WORDING = {
         "Put {whole} into the history, and take the text only for display.",
     ),
     LossKind.FILTER: (
-        "This test keeps the compaction block out of the history.",
+        "This condition keeps the compaction block out of the history.",
         "Let `compaction` blocks through unchanged, or keep {whole}.",
     ),
     LossKind.UNFILLED: (
@@ -96,7 +96,7 @@ def check(request: Request) -> Iterator[Fault]:
             cost=_cost(request),
             notes=(
                 *compaction_notes(*request.edits_of(*COMPACTION)),
-                Note(loss.write, "the turn goes back without the block here"),
+                Note(loss.write, "the turn goes back without the block here", is_at_fault=True),
                 Note(request.body.get("messages").key or request.span, "the history is sent here"),
             ),
             remedy=_remedy(request, loss),
@@ -108,9 +108,11 @@ def _cost(request: Request) -> str:
     if not request.uses(Feature.COMPACT):
         return "The API rejects the block, so the next request fails."
     triggers = [count.value for edit in request.edits_of(Feature.COMPACT) for count in edit.counts("trigger")]
-    for _, model in request.models().listed:
+    for _, model in request.models(request.uses(Feature.COMPACT)).listed:
         if triggers and (usd := summary_cost(model, triggers[0])):
-            return f"Past {triggers[0]:,} tokens, every turn pays for a new summary: about ${usd:,.2f} on {model.id}."
+            return (
+                f"Past {triggers[0]:,} tokens, every turn pays for a new summary: about {dollars(usd)} on {model.id}."
+            )
     return "Past the trigger, every turn pays for a new summary."
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
+from compactlint.api.features import is_slip
 from compactlint.api.fields import Field
 from compactlint.api.request import Request
 from compactlint.api.schema import Kind, Part, Path, Problem, problems
@@ -9,8 +9,6 @@ from compactlint.findings.rule import Fault, rule
 from compactlint.fixes.intents import Intent, Remedy, RenameKey, ReplaceValue, SetKey
 from compactlint.syntax.source import Span
 from compactlint_rules._common import REJECTED, set_number, used_here
-
-_SLIP_SIMILARITY = 0.85
 
 
 @rule("invalid-config", Severity.ERROR, acceptance=True)
@@ -84,13 +82,13 @@ def _cure(request: Request, problem: Problem, place: Field, span: Span) -> tuple
         case Kind.UNKNOWN_KEY if isinstance(meant, str):
             name = request.spelling.key(meant)
             intent = RenameKey(place.key, name) if place.key else None
-            return f"Did you mean `{name}`?", _remedy(f"Change to `{name}`", intent, is_safe=_is_slip(key, name))
+            return f"Did you mean `{name}`?", _remedy(f"Change to `{name}`", intent, is_safe=is_slip(key, name))
         case Kind.UNKNOWN_KEY:
             return "Remove the key.", None
         case Kind.UNKNOWN_TYPE | Kind.WRONG_VALUE if isinstance(meant, str):
             intent = ReplaceValue(span, meant) if written == span else None
-            is_slip = _is_slip("".join(place.strings()), meant)  # another unit changes what the number means
-            return f"Did you mean `{meant}`?", _remedy(f"Change to `{meant}`", intent, is_safe=is_slip)
+            is_safe = is_slip("".join(place.strings()), meant)  # another unit changes what the number means
+            return f"Did you mean `{meant}`?", _remedy(f"Change to `{meant}`", intent, is_safe=is_safe)
         case Kind.BARE_INTEGER if isinstance(meant, str):
             intent = ReplaceValue(written, {"type": meant, "value": written}) if written else None
             is_ambiguous = key == "trigger" and meant == "tool_uses"
@@ -109,9 +107,3 @@ def _cure(request: Request, problem: Problem, place: Field, span: Span) -> tuple
 
 def _remedy(title: str, intent: Intent | None, *, is_safe: bool) -> Remedy | None:
     return Remedy(title, (intent,), is_safe) if intent else None
-
-
-def _is_slip(written: str, meant: str) -> bool:
-    """Whether two spellings differ only by case, separators and a letter or two."""
-    first, second = ("".join(filter(str.isalnum, word)).lower() for word in (written, meant))
-    return SequenceMatcher(None, first, second).ratio() >= _SLIP_SIMILARITY

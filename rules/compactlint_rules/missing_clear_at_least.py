@@ -2,9 +2,10 @@ from collections.abc import Iterator
 
 from compactlint.api.features import Feature
 from compactlint.api.fields import Number
-from compactlint.api.prices import clearing_payback
+from compactlint.api.prices import clearing_payback, dollars
 from compactlint.api.request import Edit, Request
 from compactlint.api.spelling import sample
+from compactlint.base.wording import counted
 from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
 from compactlint.fixes.intents import Data, Remedy, SetKey
@@ -12,6 +13,11 @@ from compactlint_rules._common import set_number
 
 _USUAL_TRIGGER = 100_000
 _ONE_RESULT = 2_000  # tokens
+_EFFECTS = {
+    True: "even a tiny clearing breaks the prompt cache",
+    None: "even a tiny clearing breaks any prompt cache",
+    False: "tool results are cleared however little that frees",
+}
 
 
 @rule("missing-clear-at-least", Severity.WARNING)
@@ -60,7 +66,7 @@ def check(request: Request) -> Iterator[Fault]:
         span = (zero.span if zero else minimum.entry) or edit.span
         yield Fault(
             span,
-            f"`{key}` is {'0' if zero else 'not set'}, so even a tiny clearing breaks the prompt cache.",
+            f"`{key}` is {'0' if zero else 'not set'}, so {_EFFECTS[request.uses_cache]}.",
             help=f"Set a minimum, such as {sample(key, _minimum(tokens), span.source.language)}.",
             cost=_cost(request, edit, trigger),
             notes=(Note(edit.span, "tool results are cleared here"),),
@@ -84,10 +90,13 @@ def _remedy(edit: Edit, key: str, zero: Number | None, tokens: int) -> Remedy | 
 
 
 def _cost(request: Request, edit: Edit, trigger: int) -> str:
+    if request.uses_cache is False:
+        return "The model loses earlier results for next to no gain."
+    opening = "Clearing" if request.uses_cache else "If the prompt is cached, clearing"
     for _, model in request.models(edit.when).listed:
         if payback := clearing_payback(model, trigger, _ONE_RESULT):
             return (
-                f"Clearing {_ONE_RESULT:,} of {trigger:,} tokens on {model.id} costs ${payback.rewrite_usd:,.2f} "
-                f"in cache writes, and takes {payback.turns:,} turns to pay back."
+                f"{opening} {_ONE_RESULT:,} of {trigger:,} tokens on {model.id} costs {dollars(payback.rewrite_usd)} "
+                f"in cache writes, and takes {counted(payback.turns, 'turn')} to pay back."
             )
-    return "Each clearing writes the rest of the context to the cache again."
+    return f"{opening} writes the rest of the context to the cache again each time."

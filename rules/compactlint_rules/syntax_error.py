@@ -7,13 +7,13 @@ from compactlint.syntax.ir import Damage
 
 @rule("syntax-error", Severity.WARNING, subject="file")
 def check(damage: Damage) -> Iterator[Fault]:
-    """Code that mentions a feature cannot be read or parsed.
+    """Code that mentions a feature, or uses a config, cannot be read or parsed.
 
     ## What it finds
 
-    A file that mentions compaction or context editing and cannot be decoded or parsed, when the damage covers the
-    mention. Damage elsewhere only makes that part of the file unknown. Notebook magics are not damage, and a templated
-    YAML file is counted as skipped.
+    A file that cannot be decoded or parsed, when the damage covers a mention of compaction or context editing, or a use
+    of a name that leads to one. Damage elsewhere only makes that part of the file unknown. Notebook magics are not
+    damage, and a templated YAML file is counted as skipped.
 
     ## Why it matters
 
@@ -34,6 +34,6 @@ def check(damage: Damage) -> Iterator[Fault]:
     yield Fault(
         damage.span,
         f"Cannot read this {damage.span.source.language.value} file: {damage.reason}",
-        cost="It mentions compaction or context editing, and that part was not checked.",
+        cost="That part deals with compaction or context editing, and was not checked.",
         help="Mend the file, or list it under `exclude` in the settings.",
     )

@@ -58,12 +58,12 @@ def check(request: Request) -> Iterator[Fault]:
             messages[:] = [{"role": "assistant", "content": response.content}]
     ```
     """
-    test = "that the stop reason is `compaction`" if request.on_demand else "that the block's `content` is not null"
+    wanted = "that the stop reason is `compaction`" if request.on_demand else "that the block's `content` is not null"
     for cut in request.handling.unchecked_cuts:
         yield Fault(
             cut,
             "The history is cut here with no check that a summary came back.",
-            help=f"First test {test}, and keep the old messages otherwise.",
+            help=f"First check {wanted}, and keep the old messages otherwise.",
             cost="One failed summary wipes the conversation.",
             notes=compaction_notes(*request.edits_of(*COMPACTION)),
         )

@@ -67,7 +67,7 @@ def check(request: Request) -> Iterator[Fault]:
         if pause.equals(True):
             yield Fault(
                 pause.entry or edit.span,
-                "The request pauses after compaction, but nothing tests for the `compaction` stop reason.",
+                "The request pauses after compaction, but the `compaction` stop reason is never checked.",
                 help="On that stop reason, append the reply and send the request again; or do not pause.",
                 cost="The turn that compacts ends with no answer.",
                 notes=(Note(request.span, "its reply is taken for a finished answer"),),

@@ -83,12 +83,14 @@ def check(request: Request) -> Iterator[Fault]:
                     f"`{request.spelling.key('exclude_tools')}` names `{name.value}`, which is not one of the tools.",
                     help=_advice(name.value, tools),
                     cost="The results that it was meant to protect are cleared.",
-                    notes=(used_here(excluded, name.span), Note(request.body.get("tools").span, "the tools")),
+                    notes=(
+                        used_here(excluded, name.span),
+                        Note(request.body.get("tools").span, "the tools are given here"),
+                    ),
                 )
 
 
 def _advice(name: str, tools: frozenset[str]) -> str:
     if meant := nearest(name, tools):
         return f"Did you mean `{meant}`?"
-    more = " and others" if len(tools) > _MOST_SHOWN else ""
-    return f"The tools are {listed(sorted(tools)[:_MOST_SHOWN], ', ')}{more}."
+    return f"The {'only tool is' if len(tools) == 1 else 'tools are'} {listed(sorted(tools), _MOST_SHOWN)}."

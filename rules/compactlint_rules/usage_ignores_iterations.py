@@ -64,15 +64,15 @@ def check(request: Request) -> Iterator[Fault]:
     """
     if (uncounted := request.handling.uncounted) is None:
         return
-    culprit = "This test of the iterations leaves" if uncounted.skipped_by else "These token counts leave"
+    culprit = "This condition on the iterations leaves" if uncounted.skipped_by else "These token counts leave"
     yield Fault(
         uncounted.skipped_by or uncounted.reads[0],
         f"{culprit} out the compaction pass.",
         help=f"Sum the entries of {request.spelling.passes}, those of type `compaction` included.",
         cost="Each compaction reads the whole conversation, and is billed but not counted.",
         notes=(
-            *(Note(read, "a count is read here") for read in uncounted.reads[:4]),
-            Note(uncounted.use, "they are taken for the call's usage here"),
+            *(Note(read, "a count is read here", is_at_fault=True) for read in uncounted.reads[:4]),
+            Note(uncounted.use, "they are taken for the call's usage here", is_at_fault=True),
             *compaction_notes(*request.edits_of(*COMPACTION)),
         ),
         confidence=Confidence.HIGH if uncounted.is_traced else Confidence.MEDIUM,

@@ -2,7 +2,8 @@ from msgspec.structs import replace
 
 from compactlint.engine import search
 from compactlint.engine.examine import examine
-from compactlint.project.settings import Settings
+from compactlint.project.settings import Settings, SettingsByFolder
+from compactlint.project.disk import Disk
 from compactlint.project.workspace import RecordingFiles, Workspace
 
 AGENT = b"""
@@ -33,8 +34,8 @@ def test_a_rerun_that_runs_out_of_steps_loses_no_request(monkeypatch):
 
     monkeypatch.setattr(search, "run", run_once)
     workspace = Workspace("/p")
-    workspace.update({"/p/agent.py": None}, {"/p/agent.py": AGENT})
-    findings = examine("/p/agent.py", RecordingFiles(workspace), Settings()).findings
+    workspace.update({"/p/agent.py": None}, Disk({"/p/agent.py": AGENT}))
+    findings = examine("/p/agent.py", RecordingFiles(workspace), SettingsByFolder({"/p": Settings()})).findings
 
     assert len(set(entries)) < len(entries)
     assert "beta-header-mismatch" in {finding.rule for finding in findings}

@@ -19,6 +19,7 @@ from compactlint.analysis.values import ABSENT, Items, Known, Record, Text, Unkn
 from compactlint.api.markers import mentions_feature
 from compactlint.clients.dispatcher import LIBRARIES
 from compactlint.engine.search import Search
+from compactlint.project.disk import Disk
 from compactlint.project.workspace import RecordingFiles, Workspace
 
 WORLDS = [
@@ -59,7 +60,7 @@ def resolved_bodies(sample):
     root = "/project"
     path = f"{root}/program.{'py' if sample.language == PYTHON else 'cjs'}"
     workspace = Workspace(root)
-    workspace.update({path: b""}, {path: sample.text.encode()})
+    workspace.update({path: b""}, Disk({path: sample.text.encode()}))
     files = RecordingFiles(workspace)
     search = Search(Program(files, LIBRARIES, mentions_feature))
     search.explore(files.parsed(path))

@@ -21,8 +21,15 @@ def found(path="app/agent.py", anchor="turn", line=1, root="/repo"):
 ACCEPTED = [found("配置.py", ""), found(line=3), found(line=9)]
 
 
-def apply(findings, path=FORMAT_1, root="/repo", in_scope=lambda path: True, rules=("syntax-error",)):
-    return read_baseline(str(path)).apply(findings, root, in_scope, frozenset(rules))
+def apply(findings, path=FORMAT_1, root="/repo", in_scope=lambda path: True, rules=("syntax-error",), gone=()):
+    accepted, stale = read_baseline(str(path)).apply(
+        findings,
+        root,
+        exists=lambda path: not path.endswith(gone),
+        has_run=lambda rule, path: rule in rules and in_scope(path),
+    )
+    new = [finding for finding in findings if finding not in accepted]
+    return new, len(findings) - len(new), stale
 
 
 def test_format_1_opens():
@@ -44,6 +51,17 @@ def test_moved_lines_reworded_messages_and_another_checkout_change_nothing():
 )
 def test_anything_else_is_new(new):
     assert apply([*ACCEPTED, new]) == ([new], 3, [])
+
+
+def test_entries_follow_a_file_that_is_gone_to_the_one_with_most_of_its_findings():
+    renamed, other = [found("core/bot.py", line=3), found("core/bot.py", line=9)], found("b.py")
+    assert apply([ACCEPTED[0], other, *renamed], gone=("agent.py",)) == ([other], 3, [])
+
+
+def test_entries_follow_no_copy_and_no_other_fault():
+    copy, other = found("copy.py"), found("new.py", anchor="ask")
+    assert apply([ACCEPTED[0], copy])[0] == [copy]
+    assert apply([ACCEPTED[0], other], gone=("agent.py",))[0] == [other]
 
 
 def test_entries_are_stale_only_where_the_run_looked():

@@ -1,17 +1,22 @@
 import os
+from functools import partial
 
 import pytest
 
 from compactlint.project import discovery, reading
-from compactlint.project.paths import Scope
+from compactlint.project.cache import Cache
+from compactlint.project.configuration import Overrides, load_settings
+from compactlint.project.disk import Disk
+from compactlint.project.paths import Scope, relative
 from compactlint.project.root import find_root
 from project.samples import CLEARING, FAULTY, FAULTY_EDIT
 
 
 def linted(root, *named, exclude=(), force_exclude=False):
-    scope = Scope([str(root / name) for name in named or ["."]])
-    listing = discovery.discover(str(root), scope, exclude, force_exclude=force_exclude)
-    return sorted(os.path.relpath(path, root) for path in listing.linted)
+    scope = Scope([(root / name).as_posix() for name in named or ["."]])
+    load = partial(load_settings, overrides=Overrides(exclude=tuple(exclude)), disk=Disk(), cache=Cache())
+    listing = discovery.discover(root.as_posix(), scope, Disk(), load, force_exclude=force_exclude)
+    return sorted(relative(path, root.as_posix()) for path in listing.linted)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +61,6 @@ def test_nested_gitignores(checkout):
     checkout.write({".git/info/exclude": "mine.py"})
     checkout.write(dict.fromkeys(["x.json", "a/keep.json", "a/b.py", "a/c/b.py", "a/gen/d.py", "mine.py"], ""))
     assert linted(checkout.root) == ["a/c/b.py", "a/keep.json"]
-    assert linted(checkout.root / "a") == ["c/b.py", "keep.json"]
 
 
 def test_excludes_leave_out_and_bring_back(checkout):
@@ -79,14 +83,13 @@ def test_links_neither_loop_nor_repeat(checkout, tmp_path):
     assert linted(checkout.root) == ["a/real.py", "in.py"]
 
 
-def test_roots(checkout, tmp_path):
-    checkout.write(
-        {"a/pyproject.toml": "[project]", "b/pyproject.toml": "[tool.compactlint]", "c/compactlint.toml": ""}
-    )
-    root = str(checkout.root)
-    assert [find_root(f"{root}/{name}/x.py", root) for name in "abc"] == [root, f"{root}/b", f"{root}/c"]
-    assert find_root(f"{tmp_path}/loose/x.py", str(tmp_path)) == str(tmp_path)
-    assert find_root(f"{tmp_path}/loose/x.py", root) == f"{tmp_path}/loose"
+def test_the_root_is_the_repository_or_else_the_outermost_marked_folder(checkout, tmp_path):
+    checkout.write({"a/compactlint.toml": "", "../loose/compactlint.toml": "", "../loose/b/compactlint.toml": ""})
+    root, outside = checkout.root.as_posix(), tmp_path.as_posix()
+    assert find_root(f"{root}/a/x.py", f"{root}/a", Disk()) == root
+    assert find_root(f"{outside}/loose/b/x.py", root, Disk()) == f"{outside}/loose"
+    assert find_root(f"{outside}/loose/b/x.py", outside, Disk()) == outside
+    assert find_root(f"{outside}/bare/x.py", root, Disk()) == f"{outside}/bare"
 
 
 def test_a_nested_project_has_its_own_settings(checkout):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compactlint.project.patterns import Patterns
+from compactlint.project.patterns import Layers
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ from compactlint.project.patterns import Patterns
     ],
 )
 def test_examples(pattern, path, expected):
-    assert Patterns([pattern]).covers(path) is expected
+    assert Layers().under("/p", [pattern]).covers(f"/p/{path}") is expected
 
 
 FOLDERS = ["", "a/", "b/", "a/b/", "b/ab/", "a/b/a/"]
@@ -60,4 +60,4 @@ def test_agrees_with_git(repository, lines):
     (repository / ".gitignore").write_text("\n".join(lines))
     command = ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore"]
     kept = subprocess.run(command, cwd=repository, capture_output=True, text=True, check=True).stdout.split()
-    assert {path for path in PATHS if not Patterns(lines).covers(path)} == set(kept) - {".gitignore"}
+    assert {path for path in PATHS if not Layers().under("/p", lines).covers(f"/p/{path}")} == set(kept) - {".gitignore"}

@@ -4,11 +4,13 @@ from pathlib import Path
 
 import pytest
 from jsonschema import Draft7Validator
+from msgspec.structs import replace
 
 from compactlint.findings.finding import Severity
 from compactlint.findings.registry import all_rules, rule_names
 from compactlint.project.cache import Cache
 from compactlint.project.configuration import Overrides, load_settings
+from compactlint.project.disk import Disk
 from compactlint.project.settings import ADVICE_RULES, CustomModel, Settings, default_rules
 from compactlint.project.validation import problem_with, settings_schema
 from project.samples import CLEARING, FAULTY, SPREAD_OUT
@@ -18,7 +20,7 @@ SYNTAX, UNUSED = "syntax-error", "unused-suppression"
 
 def load(checkout, text, **overrides):
     checkout.write({"compactlint.toml": text})
-    return load_settings(str(checkout.root), Overrides(**overrides), Cache())
+    return replace(load_settings(checkout.root.as_posix(), Overrides(**overrides), Disk(), Cache()), files=())
 
 
 def test_the_list_of_advice_rules_is_current():

@@ -4,13 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compactlint.project.disk import Disk
 from compactlint.project.workspace import RecordingFiles, Workspace
 from project.samples import FAULTY_EDIT
 
 
 def update(workspace, texts):
     overlays = {f"/p/{name}": text.encode() for name, text in texts.items()}
-    workspace.update(dict.fromkeys(overlays), overlays)
+    workspace.update(dict.fromkeys(overlays), Disk(overlays))
     return RecordingFiles(workspace)
 
 

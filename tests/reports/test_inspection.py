@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from compactlint.engine.examination import EditSummary, OptionSummary, RequestSummary
-from compactlint.project.settings import CustomModel, Settings
+from compactlint.project.settings import CustomModel, Settings, SettingsByFolder
 from compactlint.reports.inspection import write_inspection
 from reports.samples import AGENT, place, view_of
 
@@ -38,7 +38,7 @@ REQUEST = RequestSummary(
 
 def inspect(format, *requests, models=(), width=80):
     stream = io.StringIO()
-    write_inspection(format, requests, Settings(models=models), view_of(width=width), stream)
+    write_inspection(format, requests, SettingsByFolder({"/repo": Settings(models=models)}), view_of(width=width), stream)
     return stream.getvalue()
 
 

@@ -16,6 +16,7 @@ _EXTENDS_DEPTH = 5
 
 class Imports:
     def __init__(self, files: Files, libraries: frozenset[str]) -> None:
+        self.manifests: set[str] = set()  # the files that have had a say, such as `tsconfig.json`
         self._files = files
         self._libraries = libraries  # understood by name, even where the project is their own source
         self._resolved: dict[tuple[str, str, bool], str | None] = {}
@@ -97,10 +98,10 @@ class Imports:
         for parent in self.folders_up(folder):
             for name in ("tsconfig.json", "jsconfig.json", "tsconfig.app.json"):
                 yield from self._through_tsconfig(f"{parent}/{name}", specifier, _EXTENDS_DEPTH)
-            yield from _expand(self._data(f"{parent}/package.json").get("imports"), specifier, parent)
+            yield from _expand(self.manifest(f"{parent}/package.json").get("imports"), specifier, parent)
 
     def _through_tsconfig(self, path: str, specifier: str, depth: int) -> Iterator[str]:
-        config, folder = self._data(path), posixpath.dirname(path)
+        config, folder = self.manifest(path), posixpath.dirname(path)
         if isinstance(compiler := config.get("compilerOptions"), dict):
             base = posixpath.join(folder, str(compiler.get("baseUrl", ".")))
             yield from _expand(compiler.get("paths"), specifier, base)
@@ -115,7 +116,7 @@ class Imports:
         length = 2 if specifier.startswith("@") else 1
         if (folder := self._packages.get("/".join(steps[:length]))) is None:
             return
-        manifest, inner = self._data(f"{folder}/package.json"), "/".join(steps[length:])
+        manifest, inner = self.manifest(f"{folder}/package.json"), "/".join(steps[length:])
         entries = list(_expand(manifest.get("exports"), f"./{inner}" if inner else ".", ""))
         if not inner:
             entries += _strings([manifest.get(key) for key in ("source", "module", "main", "exports")])
@@ -127,10 +128,11 @@ class Imports:
     @cached_property
     def _packages(self) -> dict[str, str]:
         manifests = self._files.named("package.json")
-        return {str(self._data(path).get("name")): posixpath.dirname(path) for path in manifests}
+        return {str(self.manifest(path).get("name")): posixpath.dirname(path) for path in manifests}
 
-    def _data(self, path: str) -> dict[object, object]:
+    def manifest(self, path: str) -> dict[object, object]:
         module = self._files.module(path) if self._files.is_file(path) else None
+        self.manifests.update([path] if module else ())
         data = plain_data(module.body[0]) if module and module.body else None
         return data if isinstance(data, dict) else {}
 

@@ -21,6 +21,7 @@ from compactlint.analysis.values import (
     Value,
     choose,
     either,
+    is_nothing,
     marks_in,
     narrow,
     options,
@@ -127,6 +128,8 @@ def has_key(container: Container, key: Value) -> Guard:
 
 def put(container: Container, key: Hashable, entry: Entry, guard: Guard) -> None:
     if guard is not ALWAYS:
+        if is_nothing(entry.value) and key in container.entries:  # a removal is not where the key is set
+            entry = replace(container.entries[key], value=entry.value)
         entry = replace(entry, value=either(guard, entry.value, stored(container, key)), is_certain=False)
     container.entries[key] = entry
 

@@ -8,8 +8,9 @@ from compactlint.analysis import effects, limits, outline
 from compactlint.analysis.imports import Imports
 from compactlint.project.files import Files
 from compactlint.syntax import ir
+from compactlint.syntax.damage import damage_over, total_damage
 from compactlint.syntax.navigation import path_to
-from compactlint.syntax.source import Source, Span
+from compactlint.syntax.source import Source, Span, UnreadableError
 from compactlint.syntax.words import IMPORT_WORDS, Change, changes, occurrences
 
 _CONSTRUCTORS = ("__init__", *outline.AFTER_FIELDS)
@@ -24,6 +25,7 @@ class Program:
         self.too_costly: set[tuple[ir.Node, int]] = set()  # functions, and the budgets that they overran
         self.wanted: set[Hashable] = set()  # calls and imports that a request has turned out to need
         self.opened: set[str] = set()  # by the search for users, which pays for each
+        self.unread_users: dict[ir.Damage, None] = {}  # code that the search for users led to, and that does not parse
         self._changes: dict[tuple[ir.Module | ir.Class, str], list[Change]] = {}
         self._hot: dict[Span, bool] = {}
         self._changers: dict[ir.Module, dict[str, list[int]]] = {}
@@ -78,6 +80,15 @@ class Program:
         self.opened.add(path)
         return self.files.module(path)
 
+    def user(self, path: str) -> ir.Module | None:
+        """The tree of a file that seems to use a config. If it has none, that is not passed over in silence."""
+        self.opened.add(path)
+        try:
+            return self.files.parsed(path)
+        except UnreadableError as error:
+            self.unread_users[total_damage(path, str(error))] = None
+            return None
+
     def holding(self, word: str, near: Source) -> list[str]:
         """The files that hold a word and could import a file, or be imported by it."""
         folder = self.imports.search_folder(near)
@@ -129,7 +140,11 @@ class Program:
         for word in IMPORT_WORDS:
             for place in occurrences(word, outline.whole(importer)):
                 nearby = Span(source, max(0, place.start - _IMPORT_REACH), place.end + _IMPORT_REACH)
-                for node in path_to(importer.body, place)[-3:] if occurrences(stem, nearby) else ():
+                if not occurrences(stem, nearby):
+                    continue
+                if damage_over(place, importer):
+                    return True
+                for node in path_to(importer.body, place)[-3:]:
                     if isinstance(node, ir.Import | ir.Call) and occurrences(stem, node.span):
                         targets = self.targets(node)
                         if imported in targets or not targets:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.analysis import effects, limits, outline
 from compactlint.analysis.program import Program
 from compactlint.syntax import ir
+from compactlint.syntax.damage import damage_over
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import occurrences
@@ -20,6 +22,7 @@ class Site(Struct, frozen=True):
     owner: ir.Class | None = None
     function: ir.Function | None = None
     names: tuple[str, ...] = ()  # that it binds
+    damage: ir.Damage | None = None  # over the place where it uses a name
 
 
 def site_at(module: ir.Module, place: Span) -> Site | None:
@@ -106,7 +109,7 @@ def _importers(program: Program, module: ir.Module, name: str | None) -> Iterato
     if len(paths) > limits.CANDIDATE_FILES:
         paths = [path for path in paths if path in naming][: limits.CANDIDATE_FILES]
     for path in paths:
-        if path != source.path and (other := program.module(path)):
+        if path != source.path and (other := program.user(path) if path in naming else program.module(path)):
             defines_own = name and any(outline.definition(other.body[i]) for i in program.changers(other).get(name, ()))
             if defines_own:
                 continue
@@ -125,7 +128,8 @@ def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: 
     is_rare = len(paths) <= limits.CANDIDATE_FILES // 2
     imported = program.imported_by(source.path)
     for path in [path for path in paths if is_rare or path in naming or path in imported][: limits.CANDIDATE_FILES]:
-        if (other := program.module(path)) and (sites := list(sites_naming(other, name, as_member=True))):
+        other = program.user(path) if path in naming else program.module(path)
+        if other and (sites := list(sites_naming(other, name, as_member=True))):
             is_connected = program.are_connected(path, source.path)
             # An interface hides its implementation from its users, but both import it.
             if is_connected or (
@@ -145,10 +149,18 @@ def sites_naming(module: ir.Module, name: str, *, as_member: bool = False) -> It
     for place in occurrences(name, outline.whole(module)):
         if as_member and module.source.text[place.start - 1] not in ".#":
             continue
-        site = site_at(module, place)
-        if site and site not in seen and not isinstance(site.statement, ir.Import) and is_read(module, place):
+        site = _site_using(module, place)
+        is_new = site is not None and site not in seen and not isinstance(site.statement, ir.Import)
+        if site and is_new and (site.damage or is_read(module, place)):
             seen.add(site)
             yield site
+
+
+def _site_using(module: ir.Module, place: Span) -> Site | None:
+    site = site_at(module, place)
+    if damage := damage_over(place, module):
+        return replace(site or Site(module, ir.Opaque(damage.span)), damage=damage)
+    return site
 
 
 def loaders_of(program: Program, data: ir.Module) -> Iterator[Site]:
@@ -156,6 +168,6 @@ def loaders_of(program: Program, data: ir.Module) -> Iterator[Site]:
     name = data.source.path.rpartition("/")[2]
     for python in (True, False):
         for path in program.files.containing(name, program.files.root, python=python)[: limits.CANDIDATE_FILES]:
-            if (module := program.module(path)) is not None:
-                sites = (site_at(module, place) for place in occurrences(name, outline.whole(module)))
+            if (module := program.user(path)) is not None:
+                sites = (_site_using(module, place) for place in occurrences(name, outline.whole(module)))
                 yield from (site for site in sites if site)

@@ -8,6 +8,8 @@ from typing import Any
 from compactlint.api.data import load
 
 _DATED_TYPE = re.compile(r"(\w+)_(\d{8})", re.ASCII)
+_SLIP_SIMILARITY = 0.85
+_SHARED_START = 4  # letters that a misspelt beta has right
 
 
 class Feature(Enum):
@@ -56,6 +58,28 @@ def is_newer(edit_type: str) -> bool:
     """Whether this is a known edit with a later date, whose options and beta we cannot know."""
     match = _DATED_TYPE.fullmatch(edit_type)
     return match is not None and any(known[:-9] == match[1] and known[-8:] < match[2] for known in EDITS)
+
+
+def is_misspelling(name: str, beta: str) -> bool:
+    """Whether a name can only have been meant for this beta. Another real one, or a later version, never is."""
+    (stem, date), (right_stem, right_date) = (_stem_and_date(one) for one in (name, beta))
+    if any(name == feature.beta for feature in Feature) or not stem.startswith(right_stem[:_SHARED_START]):
+        return False
+    is_later = len(date) == len(right_date) and date > _stem_and_date(load("models")["as_of"])[1]
+    return date == right_date or (not is_later and is_slip(stem, right_stem))
+
+
+def _stem_and_date(beta: str) -> tuple[str, str]:
+    letters = _letters(beta)
+    stem = letters.rstrip("0123456789")
+    return stem, letters[len(stem) :]
+
+
+def is_slip(written: str, meant: str) -> bool:
+    """Whether two spellings differ only by case, separators and a letter or two."""
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, _letters(written), _letters(meant)).ratio() >= _SLIP_SIMILARITY
 
 
 def nearest(word: str, candidates: Iterable[str]) -> str | None:

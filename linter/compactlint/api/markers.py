@@ -73,3 +73,12 @@ def mentions(data: bytes) -> list[tuple[int, int]]:
 
 def mentions_feature(data: bytes) -> bool:
     return next(_search(data), None) is not None
+
+
+def names_typed_feature(data: bytes) -> bool:
+    """Whether code uses a feature through the classes and constants of the SDKs for Go, Java, C#, Ruby or PHP."""
+    from compactlint.api.data import load
+
+    return any(
+        contains(data, name.encode()) for feature in load("features").values() for name in feature["typed_names"]
+    )

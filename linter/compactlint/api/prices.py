@@ -35,9 +35,16 @@ def clearing_payback(model: Model, context_tokens: int, cleared_tokens: int) -> 
 
 def summary_cost(model: Model, input_tokens: int) -> float | None:
     """US dollars for one compaction pass that reads its input uncached and writes `SUMMARY_TOKENS`."""
-    if model.prices is None:
+    if model.prices is None or model.threshold_compaction is False:
         return None
     return _usd(model, input_tokens, input_tokens * model.prices.input + SUMMARY_TOKENS * model.prices.output)
+
+
+def dollars(amount: float) -> str:
+    """Cents, or two significant digits of a smaller amount."""
+    digits = 1 - math.floor(math.log10(amount)) if 0 < amount < 0.1 else 2
+    whole, _, fraction = f"{amount:,.{digits}f}".partition(".")
+    return f"${whole}.{fraction.rstrip('0'):0<2}"
 
 
 def _usd(model: Model, prompt_tokens: int, tokens_times_price: float) -> float:

@@ -101,6 +101,7 @@ class Request(Struct, eq=False, dict=True):
     catalogue: Catalogue = field(default_factory=Catalogue)
     max_trigger_ratio: float = 0.8
     repeats: list["Request"] = field(default_factory=list)  # what the same call sends at other times
+    depends_on: frozenset[str] = frozenset()  # the files whose code was run to learn all this
     compacts_nearby: Callable[[], bool] = bool  # whether connected code has a compaction edit
 
     @property
@@ -161,6 +162,19 @@ class Request(Struct, eq=False, dict=True):
         names = [name for name in model.constants() if isinstance(name.value, str) and name.value]
         known = [ModelChoice(str(n.value), self.catalogue.find(str(n.value)), n.span, n.when) for n in names]
         return Models(known, may_be_other=bool(model.is_unknown) or not known)
+
+    @cached_property
+    def uses_cache(self) -> bool | None:
+        """Whether a cache breakpoint is sent; None where the parts that could hold one are not all known."""
+        turns = self.body.get("messages").elements()
+        holders = [self.body, *turns, *self.body.get("system").elements(), *self.body.get("tools").elements()]
+        # What a turn says is seldom known. It is taken for text, which holds no breakpoint.
+        holders += [block for turn in turns for block in turn.get("content").elements() if block.is_set]
+        breakpoints = [holder.get("cache_control") for holder in holders]
+        if any(one.is_set for one in breakpoints):
+            return True
+        is_all_known = self.is_sent and self.spelling is WIRE and all(one.is_absent for one in breakpoints)
+        return False if is_all_known else None
 
     @property
     def thinking_on(self) -> Guard:

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 
 EXIT_FINDINGS = 1
@@ -12,6 +13,9 @@ EXIT_INTERRUPTED = 130
 def main() -> None:
     # Most runs end before a collection would pay for itself. This many objects take some 250 MB.
     gc.set_threshold(1_400_000, 2, 2)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # it was closed before we started
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -11,6 +11,7 @@ from compactlint.cli.check import check
 from compactlint.cli.explain import explain
 from compactlint.cli.inspection import inspect
 from compactlint.cli.terminal import Failure
+from compactlint.project.git import GitError
 from compactlint.project.settings import SettingsError
 
 _OWN_OPTIONS = ("-h", "--help", "-V", "--version")
@@ -34,7 +35,7 @@ class _CheckByDefault(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(EXIT_INTERRUPTED)
-        except SettingsError as error:
+        except (SettingsError, GitError) as error:
             raise Failure(str(error)) from error
         except click.UsageError as error:
             raise Failure(error.format_message()) from error

@@ -20,12 +20,10 @@ def inspect(format_name: Literal["full", "json"], **options: Any) -> None:
     from compactlint.reports.inspection import write_inspection
 
     target = Target(**options)
-    stdin = target.read_stdin()
-    with target.linter(Overrides(), stdin) as linter:
-        outcome, requests, _ = linter.check(stdin)
-    settings = linter.settings_for(requests[0].location.path if requests else linter.root)
+    with target.linter(Overrides(uses_baseline=False)) as linter:
+        outcome, requests, _ = linter.check()
     with output(target.output_file) as stream:
-        write_inspection(format_name, requests, settings, target.view(stream, linter, stdin), stream)
+        write_inspection(format_name, requests, linter.settings, target.view(stream, linter, linter.disk), stream)
     # What was not looked at belongs to the answer, and would otherwise pass for "no request here".
     unread = (Notice(f.location.path, f.message) for f in outcome.findings if f.rule == "syntax-error")
     report_notices("skipped", (*unread, *outcome.summary.skipped))

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, Any, TextIO
 
 import click
@@ -28,7 +28,8 @@ class Failure(click.ClickException):
 
 
 def tell(message: str) -> None:
-    click.echo(plain(message), err=True)
+    with suppress(Failure), output(standard=sys.stderr) as stream:
+        stream.write(plain(message) + "\n")
 
 
 def report_notices(label: str, notices: Iterable[Notice]) -> None:
@@ -52,12 +53,11 @@ def view_for(
     color: str,
     root: str = "",
     source: Callable[[str], Source | None] = lambda path: None,
-    *,
-    unsafe_fixes: bool = False,
+    **manner: bool,
 ) -> View:
     cwd = working_directory()
     width = shutil.get_terminal_size().columns if stream.isatty() else None
-    return View(cwd, root or cwd, _has_color(stream, color), width, source, unsafe_fixes)
+    return View(cwd, root or cwd, _has_color(stream, color), width, source, **manner)
 
 
 def _has_color(stream: TextIO, choice: str) -> bool:

@@ -25,6 +25,7 @@ from compactlint.clients.captured import is_captured, is_in_data_file
 from compactlint.clients.configs import DEPLOYMENT_KEY, Parent, is_under, only_edits, request_from_config
 from compactlint.clients.edits import CONFIG_KEYS, configures, edit_spans, is_edit
 from compactlint.flow.blocks import entry
+from compactlint.flow.exchange import Exchange
 from compactlint.syntax.source import Span
 
 _OPTIONS = [option for feature in Feature for option in feature.options]
@@ -67,10 +68,24 @@ def send_unsent(call: Call, built: list[Container]) -> None:
     models = {name for exchange in call.exchanges for name in exchange.request.body.get("model").strings()}
     for config in _configs(filled):
         edits = config.edits()
+        covered |= _converted_edits(config, call.exchanges)
         is_accounted_for = bool(edits) and edits <= covered and not config.is_other_profile(models)
         if not is_accounted_for and (span := config.anchor(edits)):
             covered |= edits
             _send(call, config, span)
+
+
+def _converted_edits(config: _Config, exchanges: list[Exchange]) -> frozenset[Span]:
+    """The edits in a data file from which code builds its own. They are in the application's shape, not the API's."""
+    converted: frozenset[Span] = frozenset()
+    written = [held for held in reachable(config.written) if is_edit(held)] if is_in_data_file(config.written) else []
+    for exchange in exchanges if written else ():
+        built = (edit.field.value for edit in exchange.request.edits if not is_in_data_file(edit.field.value))
+        taken = {held.span for held in reachable(*built) if type(held) is Known}
+        sources = edit_spans(*(edit for edit in written if any(held.span in taken for held in reachable(edit))))
+        exchange.covers |= sources
+        converted |= sources
+    return converted
 
 
 def _reported_edits(built: list[Container]) -> frozenset[Span]:

@@ -1,17 +1,18 @@
-"""Applies and writes baselines, each for the projects that share it."""
+"""Applies and writes baselines. Each folder with settings has its own, unless several name the same file."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from compactlint.engine.project_checker import ProjectChecker, ProjectResult
 from compactlint.findings.finding import Finding
-from compactlint.project.paths import Scope, absolute, as_prefix, is_within
-from compactlint.project.root import marked_root
-from compactlint.project.settings import SettingsError
+from compactlint.findings.outcome import Notice
+from compactlint.project.disk import Disk
+from compactlint.project.paths import Scope, absolute, as_prefix, is_within, leaves
+from compactlint.project.root import find_root, repository_of, settings_file, settings_folder
+from compactlint.project.settings import SettingsByFolder, SettingsError
 from compactlint.project.skips import BASELINE_NAME
 
 if TYPE_CHECKING:
@@ -21,68 +22,63 @@ if TYPE_CHECKING:
 class BaselineUse(Struct, frozen=True):
     path: str
     root: str  # what the paths in the file are relative to
-    projects: list[ProjectChecker]
+    folders: list[str]  # whose settings lead to it
     is_chosen: bool  # a setting or an option names it, so it has to exist
+    disk: Disk
 
     @property
     def is_in_force(self) -> bool:
-        return self.is_chosen or os.path.exists(self.path)
+        return self.is_chosen or self.disk.exists(self.path)
 
-    def findings_in(self, results: Mapping[str, ProjectResult]) -> list[Finding]:
-        return [finding for project in self.projects for finding in results[project.root].findings]
-
-    def apply(self, results: Mapping[str, ProjectResult], scope: Scope) -> None:
-        """Take the accepted findings out of the results, which are given by root."""
-        if not self.is_in_force:
-            return
-        own = [results[project.root] for project in self.projects]
-        rules = frozenset.intersection(*(project.settings.rules for project in self.projects))
-        is_complete = all(result.is_complete for result in own)
-        new, count, stale = self._read().apply(
-            self.findings_in(results), self.root, lambda path: is_complete and self._covers(path, scope), rules
+    def apply(self, findings: Sequence[Finding], settings: SettingsByFolder) -> tuple[set[Finding], list[Notice]]:
+        """The findings that it accepts, and its entries whose rule ran and did not find them."""
+        return self._read().apply(
+            findings,
+            self.root,
+            exists=lambda path: self.disk.is_file(path, self.root),
+            has_run=lambda rule, path: settings.folder_of(path) in settings and rule in settings.at(path).rules,
         )
-        for result in own:
-            result.findings = []
-        own[0].findings, own[0].baselined, own[0].stale_baseline = new, count, stale
 
-    def write(self, results: Mapping[str, ProjectResult], scope: Scope) -> int:
+    def write(self, findings: Sequence[Finding], scope: Scope) -> None:
         from compactlint.findings.baseline import BaselineError, write_baseline
 
         if self.root not in scope and os.path.exists(self.path):
             paths = {absolute(entry.path, self.root) for entry in self._read().counts}
-            if any(not self._covers(path, scope) and os.path.exists(path) for path in paths):
+            if any(path not in scope and os.path.exists(path) for path in paths):
                 raise SettingsError(f"{self.path} has entries outside the named paths; name {self.root} instead")
-        findings = self.findings_in(results)
+        if leaves(self.path, find_root(self.root, self.root, self.disk)):
+            raise SettingsError(f"cannot write the baseline {self.path}: a link leads out of the project")
         try:
             write_baseline(self.path, findings, self.root)
         except BaselineError as error:
             raise SettingsError(str(error)) from error
-        return len(findings)
 
     def _read(self) -> "Baseline":
         from compactlint.findings.baseline import BaselineError, read_baseline
 
         try:
-            return read_baseline(self.path)
+            return read_baseline(self.path, self.disk.read)
         except BaselineError as error:
             raise SettingsError(str(error)) from error
 
-    def _covers(self, path: str, scope: Scope) -> bool:
-        return path in scope and any(is_within(path, project.root) for project in self.projects)
+
+def baseline_path(folder: str, settings: SettingsByFolder) -> str:
+    return settings.at(folder).baseline or as_prefix(folder) + BASELINE_NAME
 
 
-def baselines_of(projects: Iterable[ProjectChecker]) -> list[BaselineUse]:
+def baselines_of(folders: Iterable[str], settings: SettingsByFolder, disk: Disk) -> list[BaselineUse]:
     sharing = defaultdict(list)
-    for project in projects:
-        sharing[project.settings.baseline or as_prefix(project.root) + BASELINE_NAME].append(project)
+    for folder in sorted(folders):
+        sharing[baseline_path(folder, settings)].append(folder)
     return [
-        BaselineUse(path, _root_for(path, group), group, any(project.settings.baseline for project in group))
+        BaselineUse(path, _root_for(path, group, disk), group, any(settings[one].baseline for one in group), disk)
         for path, group in sharing.items()
     ]
 
 
-def _root_for(baseline: str, projects: list[ProjectChecker]) -> str:
+def _root_for(baseline: str, folders: list[str], disk: Disk) -> str:
     """In a monorepo, a shared baseline reads the same whichever of its projects are checked."""
-    common = absolute(os.path.commonpath([project.root for project in projects]))
-    home = marked_root(os.path.dirname(baseline))
-    return home if home and is_within(common, home) else common
+    common, beside = absolute(os.path.commonpath(folders)), os.path.dirname(baseline)
+    home = settings_folder(beside, find_root(beside, common, disk), disk)
+    is_marked = repository_of(home) or settings_file(home, disk)
+    return home if is_marked and is_within(common, home) else common

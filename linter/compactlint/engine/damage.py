@@ -1,20 +1,16 @@
 """Finds the mentions of a feature that lie in text which cannot be parsed."""
 
 import json
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
-from functools import partial
-from itertools import takewhile
 
 from compactlint.api.markers import mentions
 from compactlint.project.workspace import RecordingFiles
-from compactlint.syntax import ir
+from compactlint.syntax.damage import damage_over, total_damage
 from compactlint.syntax.ir import Damage, Module
-from compactlint.syntax.navigation import children, path_to
+from compactlint.syntax.navigation import children
 from compactlint.syntax.parse import parse
-from compactlint.syntax.source import Language, Source, Span, UnreadableError, language_of
-
-_HOLDS_STATEMENTS = (ir.Function, ir.Class, ir.If, ir.Switch, ir.Case, ir.For, ir.While, ir.Block, ir.Try)
+from compactlint.syntax.source import Span, UnreadableError
 
 
 def damaged_mentions(module: Module) -> list[Damage]:
@@ -24,7 +20,7 @@ def damaged_mentions(module: Module) -> list[Damage]:
         _load_around([start for start, _ in ranges], module)
     if not module.damage:
         return []
-    found = (_damage_over(Span(module.source, start, end), module) for start, end in ranges)
+    found = (damage_over(Span(module.source, start, end), module) for start, end in ranges)
     return [damage for damage in dict.fromkeys(found) if damage]
 
 
@@ -35,24 +31,6 @@ def _load_around(offsets: list[int], module: Module) -> None:
         node = pending.pop()
         if bisect_left(offsets, node.span.start) < bisect_left(offsets, node.span.end):
             pending += children(node)
-
-
-def _damage_over(mention: Span, module: Module) -> Damage | None:
-    """Damage marks only where the parser gave up. It spoils the lines, and the whole statement, there."""
-    statement = _statement_at(mention, module)
-    line = partial(bisect_right, module.source.line_starts)
-    for damage in tuple(module.damage):
-        if line(damage.span.start) <= line(mention.end) and line(mention.start) <= line(damage.span.end):
-            return damage
-        if statement and statement.span.covers(damage.span) and _statement_at(damage.span, module) is statement:
-            return damage
-    return None
-
-
-def _statement_at(span: Span, module: Module) -> ir.Node | None:
-    inward = path_to(module.body, span)
-    outward = list(takewhile(lambda node: not isinstance(node, _HOLDS_STATEMENTS), reversed(inward)))
-    return outward[-1] if outward else None
 
 
 def damaged_lines(path: str, files: RecordingFiles) -> Iterator[Damage]:
@@ -73,8 +51,3 @@ def _is_strict_json(text: str) -> bool:
     except (ValueError, RecursionError):
         return False
     return True
-
-
-def total_damage(path: str, reason: str, line: int = 1) -> Damage:
-    source = Source(path, language_of(path) or Language.JSON, "", first_line=line)
-    return Damage(Span(source, 0, 0), reason)

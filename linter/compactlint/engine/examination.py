@@ -32,10 +32,19 @@ class RequestSummary(Struct, frozen=True):
     history: str  # what happens to the compaction block; empty when nothing compacts
     usage: str  # whether the compaction pass is counted; empty when nothing compacts
     unresolved: tuple[tuple[str, str], ...]  # each part that could not be resolved, and why
-    paths: frozenset[str]  # the files that the request is written in
+    paths: frozenset[str]  # the files that it was worked out from
+    may_cache: bool = True
 
 
 class Examination(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()
     requests: tuple[RequestSummary, ...] = ()
     cut_short: tuple[Notice, ...] = ()
+
+
+def merged(*parts: Examination) -> Examination:
+    return Examination(
+        tuple(finding for part in parts for finding in part.findings),
+        tuple(request for part in parts for request in part.requests),
+        tuple(notice for part in parts for notice in part.cut_short),
+    )

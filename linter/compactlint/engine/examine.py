@@ -3,6 +3,8 @@
 from collections import defaultdict
 from functools import partial
 
+from msgspec.structs import replace
+
 from compactlint.analysis.program import Program
 from compactlint.analysis.usages import sites_naming
 from compactlint.api.features import Feature
@@ -14,37 +16,39 @@ from compactlint.engine.examination import Examination, RequestSummary
 from compactlint.engine.logs import examine_log
 from compactlint.engine.search import Search
 from compactlint.engine.summaries import summarise
-from compactlint.engine.verdicts import findings_of
+from compactlint.engine.verdicts import file_finding, findings_of
 from compactlint.findings.outcome import Notice
 from compactlint.project.files import Files
-from compactlint.project.settings import Settings
+from compactlint.project.settings import SettingsByFolder
 from compactlint.syntax.ir import Module
 from compactlint.syntax.source import Language, Span, language_of
 
 _REPEATS = 16  # of one call, compared with each other
 
 
-def examine(path: str, files: Files, settings: Settings) -> Examination:
+def examine(path: str, files: Files, settings: SettingsByFolder) -> Examination:
     if language_of(path) is Language.JSON_LINES:
-        return examine_log(files.log_lines(path), lambda line: _examine_module(line, files, settings))
+        return examine_log(files.log_lines(path), lambda line: examine_module(line, files, settings))
     module = files.module(path)
-    return _examine_module(module, files, settings) if module else Examination()
+    return examine_module(module, files, settings) if module else Examination()
 
 
-def _examine_module(module: Module, files: Files, settings: Settings) -> Examination:
+def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> Examination:
     program = Program(files, LIBRARIES, mentions_feature)
     search = Search(program)
     search.explore(module)
     requests = [exchange.request for exchange in search.exchanges()]
-    catalogue = Catalogue(settings.models)
     by_call: defaultdict[Span, list[Request]] = defaultdict(list)
     for request in requests:
         by_call[request.span].append(request)
     for request in requests:
+        own = settings.at(request.span.source.path)
         request.repeats = [other for other in by_call[request.span][:_REPEATS] if other is not request]
-        request.catalogue, request.max_trigger_ratio = catalogue, settings.max_trigger_ratio
+        request.catalogue, request.max_trigger_ratio = Catalogue(own.models), own.max_trigger_ratio
         request.compacts_nearby = partial(_compacts_nearby, program, request, requests)
-    findings = findings_of(requests, settings.rules, module, program)
+        request.depends_on |= {module.source.path, *program.imports.manifests}
+    findings = findings_of(requests, settings, module, program)
+    findings += [file_finding("syntax-error", damage, module.source.path) for damage in program.unread_users]
     notices = [Notice(module.source.path, reason) for reason in search.limits_reached()]
     return Examination(tuple(findings), _summaries(requests), tuple(notices))
 
@@ -53,7 +57,8 @@ def _summaries(requests: list[Request]) -> tuple[RequestSummary, ...]:
     """One for each call and set of edits, from the first time that a run met it."""
     found: dict[object, RequestSummary] = {}
     for summary in map(summarise, filter(_is_relevant, requests)):
-        found.setdefault((summary.location, summary.edits), summary)
+        first = found.setdefault(key := (summary.location, summary.edits), summary)
+        found[key] = replace(first, paths=first.paths | summary.paths)
     return tuple(found.values())
 
 

@@ -3,12 +3,10 @@
 from msgspec import Struct, field
 
 from compactlint.engine.examination import Examination
-from compactlint.findings.finding import Finding
 from compactlint.findings.suppressions import Suppression
 
 
 class Review(Struct, frozen=True):
     examination: Examination = field(default_factory=Examination)
-    syntax_errors: tuple[Finding, ...] = ()
     suppressions: tuple[Suppression, ...] = ()
     why_skipped: str | None = None

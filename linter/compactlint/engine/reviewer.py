@@ -10,14 +10,14 @@ from compactlint.findings.outcome import Notice
 from compactlint.project.cache import Cache
 from compactlint.project.index import Searches
 from compactlint.project.reading import size_in
-from compactlint.project.settings import Settings
+from compactlint.project.settings import SettingsByFolder
 from compactlint.project.traits import CALLS_SDK
 from compactlint.project.workspace import Answers, RecordingFiles, Workspace, searches_in
 
 if TYPE_CHECKING:
     from compactlint.engine.review import Review
 
-Job: TypeAlias = Literal["seed", "comments"]
+Job: TypeAlias = Literal["seed", "sample", "comments"]
 OnProgress: TypeAlias = Callable[[int, int], None]  # files done, and files to do
 
 _SEEDS_PER_WORKER = 4  # with fewer, forking and parsing shared modules twice cost more than they save
@@ -37,9 +37,11 @@ class Reviewer:
         """Each review, behind the settings and the answers that it rests on."""
         return self._cache.load(self._key) or {}
 
-    def review(self, job: Job, paths: Sequence[str], settings: Settings) -> tuple[dict[str, Review], list[Notice]]:
+    def review(
+        self, job: Job, paths: Sequence[str], settings: SettingsByFolder
+    ) -> tuple[dict[str, Review], list[Notice]]:
         """The reviews, in the order of the paths, and the internal errors."""
-        premise = settings.analysis_key if job == "seed" else ""
+        premise = "" if job == "comments" or not paths else settings.analysis_key
         pending = [path for path in paths if not self._holds(job, path, premise)]
         errors = self._redo(job, pending, settings, premise) if pending else []
         return {path: self._known[job, path][2] for path in paths if (job, path) in self._known}, errors
@@ -65,13 +67,15 @@ class Reviewer:
         stamp, traits = self._workspace.index.entries[path]
         return traits & CALLS_SDK, size_in(stamp)
 
-    def _redo(self, job: Job, paths: list[str], settings: Settings, premise: str) -> list[Notice]:
-        from compactlint.engine.jobs import review_comments, review_seed
+    def _redo(self, job: Job, paths: list[str], settings: SettingsByFolder, premise: str) -> list[Notice]:
+        from compactlint.engine.jobs import review_comments, review_sample, review_seed
         from compactlint.engine.workers import JobFailure, run_jobs, worker_count
+
+        review = {"seed": review_seed, "sample": review_sample, "comments": review_comments}[job]
 
         def work(path: str) -> tuple[Answers, Review]:
             files = RecordingFiles(self._workspace)
-            return files.answers, review_seed(path, files, settings) if job == "seed" else review_comments(path, files)
+            return files.answers, review(path, files, settings)
 
         self._is_changed = True
         workers = min(worker_count(), len(paths) // _SEEDS_PER_WORKER) if self._may_fork and job == "seed" else 1

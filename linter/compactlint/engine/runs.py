@@ -191,6 +191,8 @@ class _Pass:
         sent = [exchange for exchange in exchanges if exchange.request.is_sent]
         if not self.cut_short:
             judge(machine, sent)
+        for exchange in exchanges:
+            exchange.request.depends_on = frozenset(machine.modules)
         # A config that nothing sends is worth its callers' arguments only where it is written.
         open_requests = sent if machine.focus else exchanges
         needs_caller = any(depends_on_caller(one) or state.changes_global(machine, one) for one in open_requests)

@@ -90,6 +90,8 @@ class Search:
 
     def _follow(self, site: Site, lead: _Lead) -> None:
         """Queue a site that mentions a feature, or uses a name that leads to one."""
+        if site.damage:
+            self.program.unread_users[site.damage] = None
         lead = replace(lead, entry=replace(lead.entry, site=site))
         if not isinstance(site.statement, ir.Import):
             self._pending.append(lead)

@@ -10,13 +10,9 @@ from compactlint.api.request import Edit, Request
 from compactlint.engine.examination import EditSummary, OptionSummary, RequestSummary
 from compactlint.syntax.ir import Scalar
 
-_SUPPLIED = ("model", "context_management", "compaction")
-
 
 def summarise(request: Request) -> RequestSummary:
     edits = [*request.edits, *request.on_demand]
-    spans = [request.span, *(edit.span for edit in edits), *(beta.span for beta in request.betas.sent)]
-    spans += [value.span for key in _SUPPLIED for value in reachable(request.body.get(key).value)]
     compacts = bool(request.uses(Feature.COMPACT, Feature.ON_DEMAND)) and not request.never_grows
     return RequestSummary(
         location=request.span.location,
@@ -27,7 +23,8 @@ def summarise(request: Request) -> RequestSummary:
         history=_history(request) if compacts else "",
         usage=_usage(request) if compacts else "",
         unresolved=tuple(_unresolved(request)),
-        paths=frozenset(span.source.path for span in spans if span),
+        paths=request.depends_on,
+        may_cache=request.uses_cache is not False,
     )
 
 

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from compactlint.findings.finding import Confidence, Finding, Severity
-from compactlint.project.paths import as_prefix
-from compactlint.project.patterns import Patterns
-from compactlint.project.settings import Settings
+from compactlint.project.settings import SettingsByFolder, as_layers
 from compactlint.syntax.source import Location
 
 
@@ -19,9 +17,8 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     """Several files can lead to one mistake. The most severe, then the surest, account of it stays."""
     best: dict[tuple[str, Location], Finding] = {}
     for finding in findings:
-        key = (finding.rule, finding.location)
-        if key not in best or _weight(finding) > _weight(best[key]):
-            best[key] = finding
+        other = best.setdefault(key := (finding.rule, finding.location), finding)
+        best[key] = replace(max(other, finding, key=_weight), depends_on=other.depends_on | finding.depends_on)
     return list(best.values())
 
 
@@ -29,15 +26,14 @@ def _weight(finding: Finding) -> tuple[int, bool]:
     return (finding.severity.rank, finding.confidence is Confidence.HIGH)
 
 
-def apply_settings(findings: Iterable[Finding], root: str, settings: Settings) -> list[Finding]:
+def apply_settings(findings: Iterable[Finding], by_folder: SettingsByFolder) -> list[Finding]:
     """Drop what is ignored by path, and give the rest the severities that the user chose."""
-    ignores = [(Patterns([pattern]), rules) for pattern, rules in settings.per_path_ignores]
-    severities = dict(settings.severities)
     kept = []
     for finding in findings:
-        relative = finding.location.path.removeprefix(as_prefix(root))
-        if not any(finding.rule in rules and pattern.covers(relative) for pattern, rules in ignores):
-            kept.append(_with_severity(finding, severities.get(finding.rule, finding.severity)))
+        settings = by_folder.at(path := finding.location.path)
+        patterns = (pattern for pattern, rules in settings.per_path_ignores if finding.rule in rules)
+        if not any(as_layers([pattern]).covers(path) for pattern in patterns):
+            kept.append(_with_severity(finding, dict(settings.severities).get(finding.rule, finding.severity)))
     return kept
 
 

@@ -3,25 +3,52 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from compactlint.analysis.program import Program
 from compactlint.api.request import Request
 from compactlint.engine.anchors import anchor_of
 from compactlint.findings.finding import Confidence, Finding, Related, Severity
 from compactlint.findings.registry import load_rule
-from compactlint.findings.rule import Fault, Rule
+from compactlint.findings.rule import Fault, Note, Rule
 from compactlint.fixes.plan import plan
+from compactlint.project.settings import SettingsByFolder
 from compactlint.syntax.ir import Module
 from compactlint.syntax.source import Span
 
 
-def findings_of(requests: list[Request], rules: frozenset[str], seed: Module, program: Program) -> list[Finding]:
+class _Account(NamedTuple):
+    request: Request
+    fault: Fault
+
+
+def findings_of(requests: list[Request], settings: SettingsByFolder, seed: Module, program: Program) -> list[Finding]:
     """One mistake that several requests share is one finding, related to all of them."""
-    mistakes: defaultdict[tuple[Rule, Span], list[Fault]] = defaultdict(list)
+    mistakes: defaultdict[tuple[Rule, Span], list[_Account]] = defaultdict(list)
+    rules = _request_rules(frozenset[str]().union(*(one.rules for one in settings.values())))
     for request in requests:
-        for rule, fault in _faults(request, rules):
-            mistakes[rule, fault.span].append(fault)
-    return [_finding(rule, faults, seed, program) for (rule, _), faults in mistakes.items()]
+        for rule, fault in _faults(request, rules, settings):
+            mistakes[rule, fault.span].append(_Account(request, fault))
+    return [_finding(rule, accounts, seed, program) for (rule, _), accounts in mistakes.items()]
+
+
+def file_finding(rule_name: str, subject: object, *depends_on: str, anchor: str = "") -> Finding:
+    """The finding of a rule that is about a file, and not a request."""
+    rule = load_rule(rule_name)
+    (fault,) = rule.check(subject)
+    place = fault.span.location
+    paths = frozenset({place.path, *depends_on})
+    return Finding(
+        rule.name,
+        rule.severity,
+        fault.confidence,
+        fault.message,
+        fault.cost,
+        fault.help,
+        place,
+        anchor,
+        depends_on=paths,
+    )
 
 
 @cache
@@ -29,11 +56,12 @@ def _request_rules(names: frozenset[str]) -> list[Rule]:
     return [rule for rule in map(load_rule, sorted(names)) if rule.subject == "request"]
 
 
-def _faults(request: Request, names: frozenset[str]) -> Iterator[tuple[Rule, Fault]]:
-    rules = [rule for rule in _request_rules(names) if rule.acceptance or not request.never_grows]
+def _faults(request: Request, rules: list[Rule], settings: SettingsByFolder) -> Iterator[tuple[Rule, Fault]]:
+    rules = [rule for rule in rules if rule.acceptance or not request.never_grows]
     if not request.is_exact:
         rules = [rule for rule in rules if not rule.combines]
-    found = [(rule, fault) for rule in rules for fault in rule.check(request)]
+    faults = ((rule, fault) for rule in rules for fault in rule.check(request))
+    found = [(rule, fault) for rule, fault in faults if rule.name in settings.at(fault.span.source.path).rules]
     replaced = {name for rule, _ in found for name in rule.replaces}
     return ((rule, fault) for rule, fault in found if rule.name not in replaced and not _is_covered(rule, fault, found))
 
@@ -42,15 +70,17 @@ def _is_covered(rule: Rule, fault: Fault, found: list[tuple[Rule, Fault]]) -> bo
     return any(other.name == fault.yields_to and one.span == fault.span for other, one in found if other is not rule)
 
 
-def _finding(rule: Rule, accounts: list[Fault], seed: Module, program: Program) -> Finding:
+def _finding(rule: Rule, accounts: list[_Account], seed: Module, program: Program) -> Finding:
     def module_of(path: str) -> Module | None:
         return seed if path == seed.source.path else program.files.module(path)
 
-    fault = max(accounts, key=lambda account: _severity(rule, account).rank)
-    notes: dict[Span, str] = {}
-    for note in (note for account in (fault, *accounts) for note in account.notes):
+    faults = [account.fault for account in accounts]
+    fault = max(faults, key=lambda one: _severity(rule, one).rank)
+    notes: dict[Span, Note] = {}
+    for note in (note for one in (fault, *faults) for note in one.notes):
         if note.span and _is_apart(note.span, fault.span):
-            notes.setdefault(note.span, note.message)
+            notes.setdefault(note.span, note)
+    paths = frozenset(span.source.path for span in (fault.span, *notes))
     module = module_of(fault.span.source.path)
     return Finding(
         rule=rule.name,
@@ -61,7 +91,8 @@ def _finding(rule: Rule, accounts: list[Fault], seed: Module, program: Program) 
         help=fault.help,
         location=fault.span.location,
         anchor=anchor_of(module, fault.span) if module else "",
-        related=tuple(Related(span.location, message) for span, message in notes.items()),
+        related=tuple(Related(span.location, note.message, note.is_at_fault) for span, note in notes.items()),
+        depends_on=paths.union(*(account.request.depends_on for account in accounts)),
         fix=plan(fault.remedy, module_of, program.holding) if fault.remedy else None,
     )
 

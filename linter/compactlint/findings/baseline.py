@@ -1,8 +1,9 @@
 """The findings that a project has accepted for now, so that only new ones fail."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Iterable
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -25,31 +26,61 @@ class Baseline(Struct, frozen=True):
     counts: Counter[Identity]
 
     def apply(
-        self, findings: Iterable[Finding], root: str, in_scope: Callable[[str], bool], rules: frozenset[str]
-    ) -> tuple[list[Finding], int, list[Notice]]:
-        """The new findings, how many others were accepted, and the entries that this run should have met and did not.
+        self,
+        findings: Sequence[Finding],
+        root: str,
+        *,
+        exists: Callable[[str], bool],
+        has_run: Callable[[str, str], bool],
+    ) -> tuple[set[Finding], list[Notice]]:
+        """The findings that are accepted, and the entries that were not met although their rule has run on their path.
 
-        `in_scope` is given absolute paths.
+        The functions are given absolute paths.
         """
-        unmet = self.counts.copy()
-        new = []
-        for finding in findings:
-            identity = identity_of(finding, root)
-            if unmet[identity]:
+        identities = [identity_of(finding, root) for finding in findings]
+        former_names = self._former_names(Counter(identities), lambda path: exists(absolute(path, root)))
+        unmet, accepted = self.counts.copy(), set()
+        for finding, now in zip(findings, identities, strict=True):
+            if unmet[identity := now._replace(path=former_names.get(now.path, now.path))]:
                 unmet[identity] -= 1
-            else:
-                new.append(finding)
+                accepted.add(finding)
         stale = [
             Notice(absolute(identity.path, root), self._describe(identity, count))
             for identity, count in sorted(unmet.items())
-            if count and identity.rule in rules and in_scope(absolute(identity.path, root))
+            if count and has_run(identity.rule, absolute(identity.path, root))
         ]
-        return new, self.counts.total() - unmet.total(), stale
+        return accepted, stale
+
+    def _former_names(self, found: Counter[Identity], exists: Callable[[str], bool]) -> dict[str, str]:
+        """Pair each listed file that is gone with the unlisted one that has most of its findings.
+
+        Git is not asked, since a shallow clone in CI must come to the same answer as the hook.
+        """
+        listed, current = _by_file(self.counts), _by_file(found)
+        candidates = [
+            (-shared, os.path.basename(old) != os.path.basename(new), old, new)
+            for old, entries in listed.items()
+            if old not in current and not exists(old)
+            for new, own in current.items()
+            if new not in listed and (shared := (entries & own).total())
+        ]
+        names: dict[str, str] = {}
+        for *_, old, new in sorted(candidates):
+            if new not in names and old not in names.values():
+                names[new] = old
+        return names
 
     def _describe(self, identity: Identity, unmet: int) -> str:
         place = f" in `{identity.anchor}`" if identity.anchor else ""
         share = f" ({unmet} of {self.counts[identity]})" if self.counts[identity] > 1 else ""
         return f"{identity.rule}{place} is gone{share}"
+
+
+def _by_file(counts: Counter[Identity]) -> dict[str, Counter[tuple[str, str]]]:
+    files: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for identity, count in counts.items():
+        files[identity.path][identity.rule, identity.anchor] += count
+    return files
 
 
 def write_baseline(path: str, findings: Iterable[Finding], root: str) -> None:
@@ -67,9 +98,9 @@ def write_baseline(path: str, findings: Iterable[Finding], root: str) -> None:
         raise BaselineError(f"cannot write the baseline {path}: {cause_of(error)}") from error
 
 
-def read_baseline(path: str) -> Baseline:
+def read_baseline(path: str, read: Callable[[str], bytes] = read_bytes) -> Baseline:
     try:
-        return Baseline(_counts_in(json.loads(read_bytes(path))))
+        return Baseline(_counts_in(json.loads(read(path))))
     except json.JSONDecodeError as error:
         cause = f"line {error.lineno} is not valid JSON"
     except RecursionError:

@@ -25,6 +25,7 @@ class Confidence(StrEnum):
 class Related(Struct, frozen=True):
     location: Location
     message: str
+    is_at_fault: bool = False
 
 
 class TextEdit(Struct, frozen=True):
@@ -50,7 +51,13 @@ class Finding(Struct, frozen=True):
     related: tuple[Related, ...] = ()
     fix: Fix | None = None
     count: int = 1  # how many lines of a log repeat it
+    depends_on: frozenset[str] = frozenset()  # the files that it was worked out from, its own included
 
     @property
     def locations(self) -> tuple[Location, ...]:
         return (self.location, *(related.location for related in self.related))
+
+    @property
+    def lines_of_fault(self) -> tuple[Location, ...]:
+        """Where an ignore comment silences it."""
+        return (self.location, *(related.location for related in self.related if related.is_at_fault))

@@ -16,6 +16,7 @@ class Note(Struct, frozen=True):
 
     span: Span | None
     message: str
+    is_at_fault: bool = False  # the mistake could as well be placed here, so an ignore comment here counts
 
 
 class Fault(Struct, frozen=True):

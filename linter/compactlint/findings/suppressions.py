@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from msgspec import Struct
 
 from compactlint.findings.finding import Finding
 from compactlint.findings.registry import rule_names
-from compactlint.syntax.source import Span
+from compactlint.syntax.source import Location, Span
 
 _DIRECTIVE = re.compile(
     r"(?:^|[#/*])\s*(?P<directive>compactlint:\s*ignore\b(?:\s*\[(?P<rules>[^\]\r\n]*)\])?)", re.MULTILINE
@@ -32,9 +32,8 @@ class Suppression(Struct, frozen=True):
     is_trailing: bool
     if_unused: Finding  # made while the source is at hand, so that a cached run reads nothing
 
-    def silences(self, finding: Finding) -> bool:
-        place, comment = finding.location, self.if_unused.location
-        if finding.rule != self.rule or place.cell != comment.cell:
+    def silences(self, rule: str, place: Location) -> bool:
+        if rule != self.rule or place.cell != self.if_unused.location.cell:
             return False
         # A formatter that wraps a line leaves its trailing comment on any of the pieces.
         return place.line <= self.line <= (place.end_line if self.is_trailing else place.line)
@@ -79,26 +78,28 @@ def apply_suppressions(
     kept: list[Finding] = []
     silenced: list[Finding] = []
     for finding in findings:
-        place = finding.location
-        nearby = (
-            near for line in range(place.line, place.end_line + 1) for near in by_place.get((place.path, line), ())
-        )
-        used = [suppression for suppression in nearby if suppression.silences(finding)]
+        used = [
+            suppression
+            for place in finding.lines_of_fault
+            for line in range(place.line, place.end_line + 1)
+            for suppression in by_place.get((place.path, line), ())
+            if suppression.silences(finding.rule, place)
+        ]
         (silenced if used else kept).append(finding)
         for suppression in used:
             unused.pop(suppression, None)
     return kept, silenced, list(unused)
 
 
-def dead_comments(unused: list[Suppression], rules_run: Container[str], paths: Container[str]) -> list[Finding]:
+def dead_comments(unused: list[Suppression], rules_run: Callable[[str], Container[str]]) -> list[Finding]:
     """The findings for unused suppressions. Naming `unused-suppression` too keeps a line's comment on purpose."""
     excused = {_target(suppression) for suppression in unused if suppression.rule == suppression.if_unused.rule}
     return [
         suppression.if_unused
         for suppression in unused
-        if suppression.if_unused.location.path in paths
+        if suppression.if_unused.rule in (rules := rules_run(suppression.if_unused.location.path))
         and _target(suppression) not in excused
-        and (suppression.rule in rules_run or suppression.rule not in rule_names())
+        and (suppression.rule in rules or suppression.rule not in rule_names())
     ]
 
 

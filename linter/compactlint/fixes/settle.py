@@ -37,11 +37,13 @@ def settle(
     *,
     unsafe: bool,
     read_bytes: Callable[[str], bytes] = lambda path: Path(path).read_bytes(),
+    obstacle: Callable[[str], str | None] = lambda path: None,
 ) -> Settled:
     """Nothing is written. `check` lints with the given texts in place of those files; `source` gives a file as it
-    was read. A notebook's source lacks its JSON, so that comes from `read_bytes`.
+    was read. A notebook's source lacks its JSON, so that comes from `read_bytes`. `obstacle` says why a file that
+    may change cannot.
     """
-    return _Settling(check, source, may_change, read_bytes, unsafe).run()
+    return _Settling(check, source, may_change, read_bytes, obstacle, unsafe).run()
 
 
 def _identity(finding: Finding) -> _Identity:
@@ -56,12 +58,14 @@ class _Settling:
         source: Callable[[str], Source | None],
         may_change: Callable[[str], bool],
         read_bytes: Callable[[str], bytes],
+        obstacle: Callable[[str], str | None],
         unsafe: bool,
     ) -> None:
         self._check = check
         self._source = source
         self._may_change = may_change
         self._read_bytes = read_bytes
+        self._obstacle = obstacle
         self._unsafe = unsafe
         self._drafts: dict[str, Draft] = {}
         self._refused: dict[_Identity, Notice] = {}
@@ -118,9 +122,9 @@ class _Settling:
             return {}
         splices: _Splices = {}
         for edit in fix.edits:
-            draft = self._draft(edit.location.path)
-            if draft is None:
-                self._refuse([finding], "the file changed after it was read")
+            draft, obstacle = self._draft(edit.location.path), self._obstacle(edit.location.path)
+            if draft is None or obstacle:
+                self._refuse([finding], obstacle or "the file changed after it was read")
                 return {}
             _merge(splices, {edit.location.path: {splice_of(edit, draft.source)}})
         return splices

@@ -1,17 +1,19 @@
-"""Merges a settings file and the command line into `Settings`."""
+"""Merges a settings file, those that it extends and the command line into `Settings`."""
 
 import os
 from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.findings.finding import Severity
 from compactlint.findings.registry import rule_names
 from compactlint.project.cache import Cache
-from compactlint.project.paths import absolute
+from compactlint.project.disk import Disk
+from compactlint.project.paths import absolute, is_within
 from compactlint.project.root import PYPROJECT_NAME, read_table, settings_file
-from compactlint.project.settings import CustomModel, Settings, SettingsError, default_rules
+from compactlint.project.settings import CustomModel, PathPattern, Settings, SettingsError
 
 ALL_RULES = "all"
 
@@ -25,31 +27,63 @@ class Overrides(Struct, frozen=True):
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     baseline: str | None = None
+    uses_baseline: bool = True
     fail_on: str | None = None
 
 
-def load_settings(root: str, overrides: Overrides, cache: Cache) -> Settings:
-    path = overrides.config or settings_file(root)
-    table = _valid_table(path, cache) if path else {}
-    rules = _choose(default_rules(), table.get("select"), table.get("extend-select", ()), table.get("ignore", ()))
-    fail_on = overrides.fail_on or table.get("fail-on", "warning")
-    baseline = absolute(table["baseline"], os.path.dirname(path)) if path and "baseline" in table else None
-    return Settings(
-        rules=_choose(rules, overrides.select, overrides.extend_select, overrides.ignore),
-        max_trigger_ratio=table.get("max-trigger-ratio", Settings().max_trigger_ratio),
-        models=tuple(_model(name, entry) for name, entry in table.get("models", {}).items()),
-        severities=tuple((name, Severity(level)) for name, level in table.get("severity", {}).items()),
-        per_path_ignores=tuple(
-            (_from_root(pattern), _expand(names)) for pattern, names in table.get("per-path-ignores", {}).items()
-        ),
-        exclude=tuple(map(_from_root, (*table.get("exclude", ()), *overrides.exclude))),
-        baseline=overrides.baseline or baseline,
-        fail_on=None if fail_on == "never" else Severity(fail_on),
+def load_settings(folder: str, overrides: Overrides, disk: Disk, cache: Cache) -> Settings:
+    path = overrides.config or settings_file(folder, disk)
+    chain = _inheritance(path, disk, cache) if path else {}
+    settings = Settings(files=tuple(chain))
+    for file, table in reversed(chain.items()):
+        # A pattern counts from its own file. One that is kept to the side can only be meant for this folder.
+        is_above = file != overrides.config and is_within(folder, os.path.dirname(file))
+        settings = _merged(settings, table, file, os.path.dirname(file) if is_above else folder)
+    return replace(
+        settings,
+        rules=_choose(settings.rules, overrides.select, overrides.extend_select, overrides.ignore),
+        exclude=(*settings.exclude, *(_pattern(folder, text) for text in overrides.exclude)),
+        baseline=overrides.baseline or settings.baseline,
+        fail_on=_level(overrides.fail_on) if overrides.fail_on else settings.fail_on,
     )
 
 
-def _valid_table(path: str, cache: Cache) -> dict[str, Any]:
-    table: Any = read_table(path)
+def _inheritance(path: str, disk: Disk, cache: Cache) -> dict[str, dict[str, Any]]:
+    """The table of a file, then of the file that it extends, and so on."""
+    chain = {path: _valid_table(path, disk, cache)}
+    while "extend" in chain[path]:
+        parent = absolute(os.path.expanduser(chain[path]["extend"]), os.path.dirname(path))
+        if parent in chain or not disk.exists(parent):
+            problem = "leads back to itself" if parent in chain else "does not exist"
+            raise SettingsError(f"{path}: `extend` names {parent}, which {problem}")
+        chain[path := parent] = _valid_table(parent, disk, cache)
+    return chain
+
+
+def _merged(inherited: Settings, table: dict[str, Any], file: str, folder: str) -> Settings:
+    """Rules are chosen in turn, tables are merged by key, and any other value replaces the inherited one."""
+    models = {name: _model(name, entry) for name, entry in table.get("models", {}).items()}
+    severities = {name: Severity(level) for name, level in table.get("severity", {}).items()}
+    ignores = {_pattern(folder, text): _expand(names) for text, names in table.get("per-path-ignores", {}).items()}
+    return replace(
+        inherited,
+        rules=_choose(inherited.rules, table.get("select"), table.get("extend-select", ()), table.get("ignore", ())),
+        max_trigger_ratio=table.get("max-trigger-ratio", inherited.max_trigger_ratio),
+        models=tuple(({model.name: model for model in inherited.models} | models).values()),
+        severities=tuple((dict(inherited.severities) | severities).items()),
+        per_path_ignores=tuple((dict(inherited.per_path_ignores) | ignores).items()),
+        exclude=tuple(_pattern(folder, text) for text in table["exclude"]) if "exclude" in table else inherited.exclude,
+        baseline=absolute(table["baseline"], os.path.dirname(file)) if "baseline" in table else inherited.baseline,
+        fail_on=_level(table["fail-on"]) if "fail-on" in table else inherited.fail_on,
+    )
+
+
+def _level(name: str) -> Severity | None:
+    return None if name == "never" else Severity(name)
+
+
+def _valid_table(path: str, disk: Disk, cache: Cache) -> dict[str, Any]:
+    table: Any = read_table(path, disk)
     if table is None:
         raise SettingsError(f"{path}: there is no [tool.compactlint] table")
     # Importing jsonschema takes longer than a small run, so settings that passed once are not validated again.
@@ -69,9 +103,9 @@ def _model(name: str, entry: dict[str, Any]) -> CustomModel:
     return CustomModel(name, entry.get("like"), window and int(window))
 
 
-def _from_root(pattern: str) -> str:
+def _pattern(folder: str, text: str) -> PathPattern:
     """People write `./legacy` where `.gitignore` wants `/legacy`."""
-    return pattern[1:] if pattern.startswith("./") else pattern
+    return PathPattern(folder, text[1:] if text.startswith("./") else text)
 
 
 def _expand(names: Iterable[str]) -> frozenset[str]:

@@ -20,11 +20,19 @@ class Files(Protocol):
     def module(self, path: str) -> Module | None:
         """A file's tree, the same object each time; None if it is missing, unreadable or outside the root."""
 
+    def parsed(self, path: str) -> Module:
+        """A file's tree, or the reason why there is none as an UnreadableError."""
+
     def log_lines(self, path: str) -> Iterator[Source]:
         """The lines of a JSON Lines file that mention a feature, streamed."""
 
-    def containing(self, word: str, folder: str, *, python: bool, in_import: bool = False) -> list[str]:
-        """The linted Python files and notebooks, or else scripts, below a folder that hold a whole word; sorted."""
+    def containing(
+        self, word: str, folder: str, *, python: bool, in_import: bool = False, skipped: bool = False
+    ) -> list[str]:
+        """The Python files and notebooks, or else scripts, below a folder that hold a whole word; sorted.
+
+        They are the linted ones, or with `skipped` the others, such as tests.
+        """
 
     def named(self, name: str) -> list[str]:
         """The linted files with this base name, such as `package.json`; sorted."""

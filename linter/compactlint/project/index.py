@@ -1,9 +1,9 @@
-"""What is known about each linted file without parsing it, kept up to date by reading only the files that changed."""
+"""What is known about each listed file without parsing it, kept up to date by reading only the files that changed."""
 
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from functools import cached_property
 from typing import TypeAlias
 
@@ -12,13 +12,13 @@ from stringzilla import contains, find
 from compactlint.project.contents import Contents
 from compactlint.project.paths import as_prefix
 from compactlint.project.reading import Stamp
-from compactlint.project.traits import BINARY, MINIFIED, traits_of
-from compactlint.syntax.source import UnreadableError, language_of
+from compactlint.project.traits import BINARY, MINIFIED, PYTHON, SCRIPT, SKIPPED, searchable, traits_of
+from compactlint.syntax.source import UnreadableError
 from compactlint.syntax.words import IMPORT_WORDS
 
 Entries: TypeAlias = dict[str, tuple[Stamp, int]]  # each file's stamp and traits
-# A word, a folder, whether to look in Python or in scripts, and whether only an import counts.
-Search: TypeAlias = tuple[str, str, bool, bool]
+# A word and a folder; whether to look in Python or in scripts, only in imports, and in the skipped files instead.
+Search: TypeAlias = tuple[str, str, bool, bool, bool]
 Searches: TypeAlias = dict[Search, tuple[str, ...]]
 
 _WORD_BYTE = re.compile(rb"\w")
@@ -31,30 +31,35 @@ _LINE_REACH = 500  # bytes looked at on each side of a word
 
 
 def rescan(
-    old: Entries, stamps: Mapping[str, Stamp], contents: Contents, on_error: Callable[[str, str], None]
+    old: Entries,
+    stamps: Mapping[str, Stamp],
+    skipped: Container[str],
+    contents: Contents,
+    on_error: Callable[[str, str], None],
 ) -> Entries:
     """The entries of these files. An unchanged file keeps the very entry that it had."""
     entries = {}
     for path, stamp in stamps.items():
-        entry = old.get(path)
+        entry, verdict = old.get(path), SKIPPED * (path in skipped)
         if entry is None or stamp is None or entry[0] != stamp:
             contents.forget(path)
             try:
-                entry = (stamp, traits_of(path, contents.chunks(path)))
+                entry = (stamp, traits_of(path, contents) | verdict)
             except UnreadableError as error:
                 on_error(path, str(error))
                 continue
-        entries[path] = entry
+        entries[path] = entry if entry[1] & SKIPPED == verdict else (stamp, entry[1] ^ SKIPPED)
     return entries
 
 
 class Index:
-    """One state of the linted files. `searches` holds the word searches made in it so far."""
+    """One state of the listed files. `searches` holds the word searches made in it so far."""
 
     def __init__(self, entries: Entries, searches: Searches, contents: Contents) -> None:
         self.entries = entries
         self.searches = searches
         self._contents = contents
+        self._by_traits: dict[int, list[str]] = {}
 
     def updated(self, entries: Entries) -> "Index":
         """The next state, with each earlier search repeated in the changed files alone."""
@@ -77,35 +82,34 @@ class Index:
 
     def containing(self, search: Search) -> tuple[str, ...]:
         if search not in self.searches:
-            word, folder, python, in_import = search
-            self.searches[search] = tuple(self._search(word, _below(self._code[python], folder), in_import))
+            word, folder, python, in_import, skipped = search
+            self.searches[search] = tuple(self._search(word, _below(self._code(python, skipped), folder), in_import))
         return self.searches[search]
 
     def _search(self, word: str, paths: Collection[str], in_import: bool) -> Iterable[str]:
         needle, read = word.encode(errors="replace"), self._contents.read
         for path in paths:
             try:
-                data = read(path)
+                data = searchable(read(path))
             except UnreadableError:
                 continue
             if contains(data, needle) and any(not in_import or _may_import(data, at) for at in _places(data, needle)):
                 yield path
 
-    @cached_property
-    def _code(self) -> dict[bool, list[str]]:
-        """The Python files, and the scripts, sorted."""
-        code: dict[bool, list[str]] = {True: [], False: []}
-        for path in sorted(self.entries):
-            language = language_of(path)
-            if language and not language.is_data and not self.entries[path][1] & (BINARY | MINIFIED):
-                code[language.is_python].append(path)
-        return code
+    def _code(self, python: bool, skipped: bool) -> list[str]:
+        """The Python files, or the scripts, sorted."""
+        wanted = (PYTHON if python else SCRIPT) | SKIPPED * skipped
+        if wanted not in self._by_traits:
+            asked = PYTHON | SCRIPT | SKIPPED | BINARY | MINIFIED
+            self._by_traits[wanted] = sorted(path for path, entry in self.entries.items() if entry[1] & asked == wanted)
+        return self._by_traits[wanted]
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         by_name = defaultdict(list)
-        for path in sorted(self.entries):
-            by_name[path.rpartition("/")[2]].append(path)
+        for path, (_, traits) in sorted(self.entries.items()):
+            if not traits & SKIPPED:
+                by_name[path.rpartition("/")[2]].append(path)
         return by_name
 
 

@@ -22,6 +22,11 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(as_prefix(folder))
 
 
+def leaves(path: str, root: str) -> bool:
+    """Whether a path below a root is a link, or lies beyond one, that leads elsewhere."""
+    return is_within(path, root) and not is_within(absolute(os.path.realpath(path)), absolute(os.path.realpath(root)))
+
+
 def lineage(path: str) -> Iterator[str]:
     """A path, then each folder above it."""
     yield path
@@ -29,12 +34,18 @@ def lineage(path: str) -> Iterator[str]:
         yield (path := parent)
 
 
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """Every folder above any of these paths."""
+    parents = {path.rpartition("/")[0] or "/" for path in paths}
+    return {folder for parent in parents for folder in lineage(parent)}
+
+
 class Scope:
     """The paths that were named, and everything below them."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self.named = frozenset(paths)
-        self._above = {folder for path in self.named for folder in lineage(path)}
+        self._above = folders_of(self.named)
         self._folders: dict[str, bool] = {}
 
     def __contains__(self, path: str) -> bool:

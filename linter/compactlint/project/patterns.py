@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from compactlint.project.paths import as_prefix, lineage
+
 _NOT_LITERAL = re.compile(r"\\.|\[.*\]|[*?/]")
 _ESCAPE = re.compile(r"\\(.)")
 
@@ -31,10 +33,26 @@ class Patterns:
                 return not is_negated
         return None
 
-    def covers(self, relative: str) -> bool:
+
+class Layers:
+    """Lists of patterns, each for the paths below its own folder. A later list overrules an earlier one."""
+
+    def __init__(self, *layers: tuple[str, Patterns]) -> None:
+        self._layers = layers
+
+    def under(self, folder: str, lines: Iterable[str]) -> "Layers":
+        return Layers((as_prefix(folder), Patterns(lines)), *self._layers)
+
+    def verdict(self, path: str, *, is_folder: bool) -> bool | None:
+        for prefix, patterns in self._layers:
+            verdict = patterns.verdict(path[len(prefix) :], is_folder=is_folder) if path.startswith(prefix) else None
+            if verdict is not None:
+                return verdict
+        return None
+
+    def covers(self, file: str) -> bool:
         """Whether a file, or a folder above it, is matched."""
-        parts = relative.split("/")
-        return any(self.verdict("/".join(parts[:n]), is_folder=n < len(parts)) for n in range(1, len(parts) + 1))
+        return bool(self._layers) and any(self.verdict(path, is_folder=path != file) for path in lineage(file))
 
 
 def _parse(line: str) -> _Pattern:

@@ -1,12 +1,14 @@
 """What a byte search tells about a file, without parsing it."""
 
+import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable
+from contextlib import suppress
 
 from stringzilla import contains
 
-from compactlint.api.markers import mentions_feature
-from compactlint.syntax.source import Language, language_of
+from compactlint.api.markers import mentions_feature, names_typed_feature
+from compactlint.project.contents import Contents
+from compactlint.syntax.source import SHEBANG_BYTES, Language, UnreadableError, has_suffix, language_of
 
 # Bits of a plain integer, since thousands of them are cached and tested in each run.
 MENTIONS_FEATURE = 1
@@ -14,10 +16,18 @@ HAS_IGNORE_COMMENT = 2
 BINARY = 4
 MINIFIED = 8
 CALLS_SDK = 16  # as well as mentioning a feature
+PYTHON = 32
+SCRIPT = 64
+OTHER_LANGUAGE = 128  # or no code at all
+SKIPPED = 256  # discovery's verdict, which is kept with these so that one index serves all files
 
 _HEAD_BYTES = 1024
 _MINIFIED_BYTES = 10_000
 _MINIFIED_LINE_BYTES = 400  # on average
+_SAMPLE_BYTES = 2**20
+_STRING_OR_COMMENT = re.compile(
+    rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`|(?<![^\s;])//[^\r\n]*+""", re.DOTALL
+)
 
 
 def searchable(data: bytes) -> bytes:
@@ -25,22 +35,34 @@ def searchable(data: bytes) -> bytes:
     return data.replace(b"\0", b"") if b"\0" in data[:_HEAD_BYTES] else data
 
 
-def traits_of(path: str, chunks: Iterable[bytes]) -> int:
-    traits = 0
-    for number, chunk in enumerate(chunks):
-        if number == 0:
+def traits_of(path: str, contents: Contents) -> int:
+    head = b""
+    if not has_suffix(path):
+        with suppress(UnreadableError), contents.open(path) as stream:
+            head = stream.read(SHEBANG_BYTES)
+        if not head.startswith(b"#!"):
+            return OTHER_LANGUAGE
+    language = language_of(path, head)
+    traits = OTHER_LANGUAGE if language is None else PYTHON * language.is_python | SCRIPT * language.is_script
+    for number, chunk in enumerate(contents.chunks(path)):
+        if number == 0 and language:
             if b"\0" in chunk[:_HEAD_BYTES] and not chunk.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
                 traits |= BINARY
-            elif language_of(path) is Language.JAVASCRIPT and _is_minified(chunk):
+            elif language is Language.JAVASCRIPT and _is_minified(chunk):
                 traits |= MINIFIED
         text = searchable(chunk)
-        if mentions_feature(text):
+        if mentions_feature(text) or (language is None and names_typed_feature(text)):
             traits |= MENTIONS_FEATURE | CALLS_SDK * contains(text, b"beta.messages.")
-        if contains(text, b"compactlint:"):
+        if language and contains(text, b"compactlint:"):
             traits |= HAS_IGNORE_COMMENT
     return traits
 
 
 def _is_minified(data: bytes) -> bool:
-    lines = (data.count(b"\n") or data.count(b"\r")) + 1
-    return len(data) > _MINIFIED_BYTES and len(data) > lines * _MINIFIED_LINE_BYTES
+    """Whether the lines are long with code, and not with a prompt or an inline source map."""
+    is_long = len(data) > _MINIFIED_BYTES and _has_long_lines(data)
+    return is_long and _has_long_lines(_STRING_OR_COMMENT.sub(b'""', data[:_SAMPLE_BYTES]))
+
+
+def _has_long_lines(data: bytes) -> bool:
+    return len(data) > ((data.count(b"\n") or data.count(b"\r")) + 1) * _MINIFIED_LINE_BYTES

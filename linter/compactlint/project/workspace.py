@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
@@ -11,12 +10,13 @@ from msgspec.structs import replace
 from compactlint.api.markers import mentions_feature
 from compactlint.project.cache import digest
 from compactlint.project.contents import Contents
+from compactlint.project.disk import Disk
 from compactlint.project.index import Index, Searches, rescan
 from compactlint.project.paths import is_within
 from compactlint.project.reading import TOO_LARGE, Stamp
 from compactlint.project.traits import searchable
 from compactlint.syntax.limits import MAX_FILE_BYTES
-from compactlint.syntax.source import Source, UnreadableError, language_of
+from compactlint.syntax.source import Source, UnreadableError, has_suffix, language_of
 
 if TYPE_CHECKING:
     from compactlint.syntax.ir import Module
@@ -32,17 +32,19 @@ class Workspace:
         self.root = root
         self.contents = Contents()
         self.index = Index({}, {}, self.contents)
-        self.unreadable: dict[str, str] = {}  # linted files, with the cause
+        self.unreadable: dict[str, str] = {}  # with the cause
         self._modules: dict[str, tuple[bytes | None, Module | str]] = {}
         self._answers: Answers = {}
+        self._disk = Disk()
 
-    def update(self, stamps: Mapping[str, Stamp], overlays: Mapping[str, bytes]) -> None:
-        self.contents.overlays = overlays
+    def update(self, stamps: Mapping[str, Stamp], disk: Disk, skipped: Container[str] = ()) -> None:
+        self._disk = disk
+        overlays = self.contents.overlays = disk.overlays
         self.unreadable, self._answers = {}, {}
         for path in self.contents.known() - stamps.keys():
             self.contents.forget(path)
         stamps = {**stamps, **{path: digest(data) for path, data in overlays.items() if path in stamps}}
-        entries = rescan(self.index.entries, stamps, self.contents, self.unreadable.__setitem__)
+        entries = rescan(self.index.entries, stamps, skipped, self.contents, self.unreadable.__setitem__)
         self.index = self.index.updated(entries)
 
     def source(self, path: str) -> Source:
@@ -75,9 +77,9 @@ class Workspace:
     def _find_out(self, kind: str, subject: Any) -> object:
         match kind:
             case "is_file":
-                return subject in self.contents.overlays or os.path.isfile(subject)
+                return self._disk.is_file(subject, self.root)
             case "is_folder":
-                return os.path.isdir(subject)
+                return self._disk.is_folder(subject, self.root)
             case "containing":
                 return self.index.containing(subject)
             case "named":
@@ -110,14 +112,16 @@ class RecordingFiles:
     def is_folder(self, path: str) -> bool:
         return bool(self._ask("is_folder", path))
 
-    def containing(self, word: str, folder: str, *, python: bool, in_import: bool = False) -> list[str]:
-        return list(self._ask("containing", (word, folder, python, in_import)))
+    def containing(
+        self, word: str, folder: str, *, python: bool, in_import: bool = False, skipped: bool = False
+    ) -> list[str]:
+        return list(self._ask("containing", (word, folder, python, in_import, skipped)))
 
     def named(self, name: str) -> list[str]:
         return list(self._ask("named", name))
 
     def module(self, path: str) -> Module | None:
-        if not is_within(path, self.root) or language_of(path) is None:
+        if not is_within(path, self.root) or (has_suffix(path) and language_of(path) is None):
             return None
         try:
             return self.parsed(path)
@@ -125,7 +129,6 @@ class RecordingFiles:
             return None
 
     def parsed(self, path: str) -> Module:
-        """A file's tree, or the reason why there is none as an UnreadableError."""
         self._ask("digest", path)
         return self._workspace.module(path)
 

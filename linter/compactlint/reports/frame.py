@@ -2,10 +2,11 @@
 
 from rich.cells import cell_len
 
+from compactlint.base.wording import counted
 from compactlint.findings.finding import Finding, Related
 from compactlint.reports.excerpt import Row, excerpt
 from compactlint.reports.page import QUIET, Page, width_of
-from compactlint.reports.text import SEVERITY_COLORS, Piece, counted
+from compactlint.reports.text import SEVERITY_COLORS, Piece
 from compactlint.reports.wording import qualifiers
 from compactlint.syntax.source import Location
 
@@ -89,7 +90,7 @@ class _Frame:
 
     def _rows(self, location: Location, numbers: list[int], room: int) -> list[Row]:
         source = self._page.view.source(location.path)
-        return excerpt(source, location, numbers, room) if source else []
+        return excerpt(source.holding(location.cell), location, numbers, room) if source else []
 
     def _heading(self, corner: str, location: Location) -> None:
         # Never wrapped, so that a terminal can make a link of it.

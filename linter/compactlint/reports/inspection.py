@@ -7,18 +7,21 @@ from msgspec import to_builtins
 
 from compactlint.api.models import Catalogue
 from compactlint.engine.examination import EditSummary, RequestSummary
-from compactlint.project.settings import Settings
+from compactlint.project.settings import SettingsByFolder
 from compactlint.reports.json import VERSION, location_fields, write_json
 from compactlint.reports.outlook import ASSUMPTIONS, outlooks
 from compactlint.reports.view import View
 
 
 def write_inspection(
-    format: Literal["full", "json"], requests: Sequence[RequestSummary], settings: Settings, view: View, stream: TextIO
+    format: Literal["full", "json"],
+    requests: Sequence[RequestSummary],
+    settings: SettingsByFolder,
+    view: View,
+    stream: TextIO,
 ) -> None:
     if format == "json":
-        catalogue = Catalogue(settings.models)
-        entries = [_request(request, catalogue, view) for request in requests]
+        entries = [_request(one, Catalogue(settings.at(one.location.path).models), view) for one in requests]
         write_json({"version": VERSION, "requests": entries, "assumptions": ASSUMPTIONS}, stream)
     else:
         from compactlint.reports.page import Page

@@ -38,18 +38,19 @@ def outlooks(request: RequestSummary, catalogue: Catalogue) -> Iterator[Outlook]
     spellings: tuple[str | None, ...] = request.models or (None,)
     for spelling in spellings:
         model = catalogue.find(spelling or "") or Model(spelling or "", tier="")
-        triggers = {trigger for edit in request.edits for trigger in _triggers(edit, model)}
+        triggers = {trigger for edit in request.edits for trigger in _triggers(edit, model, request.may_cache)}
         ordered = tuple(sorted(triggers, key=lambda each: (each.tokens, each.type, each.cleared_tokens or 0)))
         yield Outlook(spelling, model.context_window or catalogue.largest_window, not model.context_window, ordered)
 
 
-def _triggers(edit: EditSummary, model: Model) -> Iterator[Trigger]:
+def _triggers(edit: EditSummary, model: Model, may_cache: bool) -> Iterator[Trigger]:
     for tokens in _token_counts(edit, "trigger"):
         if edit.type == Feature.COMPACT.type:
             yield Trigger(edit.type, tokens, summary_usd=summary_cost(model, tokens))
         elif edit.type == Feature.CLEAR_TOOL_USES.type:
             cleared = _least_cleared(edit)
-            yield Trigger(edit.type, tokens, cleared, clearing_payback(model, tokens, cleared) if cleared else None)
+            payback = clearing_payback(model, tokens, cleared) if cleared and may_cache else None
+            yield Trigger(edit.type, tokens, cleared, payback)
 
 
 def _least_cleared(edit: EditSummary) -> int | None:

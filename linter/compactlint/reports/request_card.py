@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from compactlint.api.features import Feature
 from compactlint.api.models import Catalogue
+from compactlint.api.prices import dollars
+from compactlint.base.wording import counted, listed
 from compactlint.engine.examination import EditSummary, OptionSummary, RequestSummary
-from compactlint.project.settings import Settings
+from compactlint.project.settings import SettingsByFolder
 from compactlint.reports.outlook import ASSUMPTIONS, Outlook, Trigger, outlooks
 from compactlint.reports.page import QUIET, Page
-from compactlint.reports.text import CODE, Piece, counted, listed, plain
+from compactlint.reports.text import CODE, Piece, plain
 from compactlint.syntax.ir import Scalar
 from compactlint.syntax.source import Location
 
@@ -21,11 +23,11 @@ _LONGEST_TEXT = 100
 _UNKNOWN = ("unknown", "yellow")
 
 
-def draw_requests(requests: Sequence[RequestSummary], settings: Settings, page: Page) -> None:
-    catalogue = Catalogue(settings.models)
+def draw_requests(requests: Sequence[RequestSummary], by_folder: SettingsByFolder, page: Page) -> None:
     has_costs = False
     for request in requests:
-        prospects = [outlook for outlook in outlooks(request, catalogue) if outlook.triggers]
+        settings = by_folder.at(request.location.path)
+        prospects = [outlook for outlook in outlooks(request, Catalogue(settings.models)) if outlook.triggers]
         _draw_facts(request, page)
         _draw_windows(prospects, settings.max_trigger_ratio, page)
         costs = [cost for outlook in prospects for cost in _costs(outlook, names_model=len(prospects) > 1)]
@@ -130,15 +132,9 @@ def _cost(trigger: Trigger) -> str | None:
     if payback := trigger.payback:
         return (
             f"clearing {trigger.cleared_tokens:,} of {trigger.tokens:,} tokens pays back after "
-            f"{counted(payback.turns, 'turn')}: {_dollars(payback.rewrite_usd)} to rewrite the cache, "
-            f"{_dollars(payback.saving_usd_per_turn)} saved a turn."
+            f"{counted(payback.turns, 'turn')}: {dollars(payback.rewrite_usd)} to rewrite the cache, "
+            f"{dollars(payback.saving_usd_per_turn)} saved a turn."
         )
     if trigger.summary_usd:
-        return f"compacting {trigger.tokens:,} tokens costs about {_dollars(trigger.summary_usd)}."
+        return f"compacting {trigger.tokens:,} tokens costs about {dollars(trigger.summary_usd)}."
     return None
-
-
-def _dollars(amount: float) -> str:
-    """Cents, or as many digits as a smaller amount needs."""
-    whole, _, fraction = f"{amount:,.{2 if amount >= 0.1 else 3 if amount >= 0.01 else 5}f}".partition(".")
-    return f"${whole}.{fraction.rstrip('0'):0<2}"

@@ -6,9 +6,10 @@ from typing import TextIO
 
 from msgspec import Struct
 
+from compactlint.base.wording import counted, listed
 from compactlint.findings.finding import Finding, Severity
-from compactlint.findings.outcome import Notice, Outcome, Summary
-from compactlint.reports.text import SEVERITY_COLORS, counted, listed, paint, plain, with_code
+from compactlint.findings.outcome import Notice, Outcome
+from compactlint.reports.text import SEVERITY_COLORS, paint, plain, with_code
 from compactlint.reports.view import View
 
 _MOST_NOTICES = 10
@@ -36,6 +37,8 @@ def write_summary(outcome: Outcome, view: View, stream: TextIO) -> None:
 
 def summary_lines(outcome: Outcome, view: View) -> Iterator[Line]:
     summary = outcome.summary
+    if view.quiet:
+        return
     if summary.fixed:
         rules = Counter(finding.rule for finding in summary.fixed)
         names = [rule if count == 1 else f"{rule} ({count:,})" for rule, count in sorted(rules.items())]
@@ -45,7 +48,7 @@ def summary_lines(outcome: Outcome, view: View) -> Iterator[Line]:
         yield Line(offer)
     if summary.errors:
         yield Line(f"The run is incomplete: {counted(len(summary.errors), 'job')} could not be done.", "bold red")
-    yield from _coverage(summary, view)
+    yield from _coverage(outcome, view)
     hidden = {"silenced by comments": summary.suppressed, "in the baseline": summary.baselined}
     if parts := [f"{counted(number, 'finding')} {why}" for why, number in hidden.items() if number]:
         yield Line(f"Not shown: {listed(parts)}.", "dim")
@@ -75,9 +78,12 @@ def _fix_offer(findings: Sequence[Finding], view: View) -> str:
     return f"`--fix` would fix {safe:,}, and with `--unsafe-fixes` {unsafe:,} more."
 
 
-def _coverage(summary: Summary, view: View) -> Iterator[Line]:
+def _coverage(outcome: Outcome, view: View) -> Iterator[Line]:
+    summary = outcome.summary
     files = counted(summary.files, "file")
-    if not summary.requests:
+    if not summary.requests and (outcome.findings or summary.suppressed or summary.baselined or summary.errors):
+        yield Line(f"Checked {files}.", "dim")
+    elif not summary.requests:
         yield Line(f"Checked {files} and found no request that compacts or edits its context.", "dim")
     else:
         partly = f", {summary.partly_checked:,} only in part (see `compactlint inspect`)"

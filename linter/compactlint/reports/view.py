@@ -16,10 +16,12 @@ class View(Struct, frozen=True):
     width: int | None  # None leaves sentences unwrapped
     source: Callable[[str], Source | None]  # without a file's source, its findings have no code frame
     unsafe_fixes: bool = False
+    quiet: bool = False  # leaves out the summary
 
     def path(self, path: str) -> str:
         """A file's name from the working directory, fit for a terminal."""
-        return plain(relative(path, self.cwd))
+        name = plain(relative(path, self.cwd))
+        return f"./{name}" if name.lstrip().startswith("::") else name  # GitHub's runner would obey such a line
 
     def place(self, location: Location) -> str:
         cell = "" if location.cell is None else f":cell {location.cell}"

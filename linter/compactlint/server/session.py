@@ -10,11 +10,12 @@ from compactlint.engine.linter import Linter
 from compactlint.findings.finding import Finding
 from compactlint.project.cache import Cache
 from compactlint.project.configuration import Overrides
+from compactlint.project.disk import Disk
 from compactlint.project.paths import is_within
-from compactlint.project.root import find_root
+from compactlint.project.root import find_root, settings_folder
 from compactlint.project.settings import SettingsError
 from compactlint.syntax.decode import decode
-from compactlint.syntax.source import UnreadableError, language_of
+from compactlint.syntax.source import SHEBANG_BYTES, UnreadableError, language_of
 
 
 class Status(NamedTuple):
@@ -23,7 +24,7 @@ class Status(NamedTuple):
 
 
 class _Project(NamedTuple):
-    root: str
+    settings_folder: str
     home: str  # the workspace folder, which plays the part of the working directory
 
 
@@ -36,7 +37,7 @@ class Session:
         self._is_disk_known = False
 
     def edit(self, path: str, text: str) -> None:
-        if language_of(path):
+        if language_of(path, text[:SHEBANG_BYTES].encode(errors="replace")):
             self._is_disk_known &= path in self.overlays
             self.overlays[path] = _as_saved(path, text)
 
@@ -62,25 +63,25 @@ class Session:
             except SettingsError as error:
                 status.problems.append(str(error))
                 continue
-            status.findings.extend(outcome.findings)
+            status.findings.extend(one for one in outcome.findings if one not in status.findings)
             status.problems.extend(f"{notice.path}: {notice.message}" for notice in outcome.summary.errors)
             if is_fresh:
                 linter.save()
         return status
 
     def _discover(self, workspace_folders: Sequence[str]) -> None:
-        """Each project has a linter of its own, so that bad settings in one leave the others working."""
-        groups = defaultdict(list)
+        """Each folder with settings has a linter of its own, so that bad settings in one leave the others working."""
+        groups, disk = defaultdict(list), Disk(dict(self.overlays))
         for path in self.overlays:
             holders = [folder for folder in workspace_folders if is_within(path, folder)]
             home = max(holders, key=len, default=os.path.dirname(path))
-            root = find_root(path, home)
-            groups[_Project(root, home if holders else root)].append(path)
+            root = find_root(path, home, disk)
+            groups[_Project(settings_folder(path, root, disk), home if holders else root)].append(path)
         earlier, self._linters, self._bad_settings = self._linters, {}, {}
         for key, paths in groups.items():
             linter = self._linters[key] = earlier.get(key) or Linter(key.home, Overrides(), self._cache)
             try:
-                linter.discover(paths, self.overlays.keys(), force_exclude=True)
+                linter.discover(paths, disk, force_exclude=True)
             except SettingsError as error:
                 self._bad_settings[key] = str(error)
 

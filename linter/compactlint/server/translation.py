@@ -8,6 +8,7 @@ from pygls.workspace import PositionCodec
 
 from compactlint.engine.linter import source_of
 from compactlint.findings.finding import Finding, Fix, Severity
+from compactlint.project.disk import Disk
 from compactlint.reports.wording import in_cell, paragraph
 from compactlint.syntax.source import Location
 
@@ -22,7 +23,7 @@ class Translator:
     """Good for one state of the documents."""
 
     def __init__(self, overlays: Mapping[str, bytes], codec: PositionCodec, uri_of: Callable[[str], str]) -> None:
-        self._source = cache(partial(source_of, overlays=overlays))
+        self._source = cache(partial(source_of, disk=Disk(overlays)))
         self._codec = codec
         self._uri_of = uri_of
 

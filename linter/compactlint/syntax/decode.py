@@ -12,7 +12,7 @@ _ZERO_BYTES_IN_TEXT = 0.01  # a script may hold a few, as separators in its stri
 
 def decode(path: str, data: bytes) -> Source:
     """Raises `UnreadableError`, which names the cause."""
-    language = language_of(path)
+    language = language_of(path, data)
     if language is None:
         raise UnreadableError("not a kind of file that compactlint reads")
     if len(data) > MAX_FILE_BYTES:

@@ -166,6 +166,7 @@ class Assign(Node):
     binding: Binding = Binding.FUNCTION
     operator: str | None = None  # "+" for `+=`
     annotation: str | None = None  # the dotted name of the declared class, without Optional, null or type arguments
+    declared: Span | None = None  # the whole type
 
 
 class Delete(Node):
@@ -268,6 +269,7 @@ class Parameter(Node):
     default: Node | None = None
     kind: Literal["plain", "keyword-only", "rest", "keywords"] = "plain"
     annotation: str | None = None
+    declared: Span | None = None
 
 
 class FunctionParts(Struct, eq=False):
@@ -278,6 +280,7 @@ class FunctionParts(Struct, eq=False):
     decorators: Body = ()  # a getter has the name `property` here, and a static method `staticmethod`
     is_generator: bool = False
     returns: str | None = None  # as `Assign.annotation`, with Promise and Awaitable unwrapped
+    declared: Span | None = None  # the whole type of the result
 
 
 class Function(Node, dict=True):

@@ -37,6 +37,7 @@ class Language(Enum):
 
 SUFFIXES = {
     ".py": Language.PYTHON,
+    ".pyw": Language.PYTHON,
     ".ipynb": Language.NOTEBOOK,
     ".ts": Language.TYPESCRIPT,
     ".mts": Language.TYPESCRIPT,
@@ -56,8 +57,26 @@ SUFFIXES = {
 }
 
 
-def language_of(path: str) -> Language | None:
-    return SUFFIXES.get(path[path.rfind(".") :].lower())
+SHEBANG_BYTES = 256
+
+# The program that a first line names, past `env` and its options or a launcher such as `npx`.
+_INTERPRETERS = {
+    rb"python[\d.]*|pypy[\d.]*|uv|pipx|hatch|pdm": Language.PYTHON,
+    rb"tsx|ts-node(?:-\w+)*|deno|bun": Language.TYPESCRIPT,
+    rb"node|nodejs|zx": Language.JAVASCRIPT,
+}
+
+
+def has_suffix(path: str) -> bool:
+    return "." in path.rpartition("/")[2]
+
+
+def language_of(path: str, data: bytes = b"") -> Language | None:
+    """A file without a suffix is known by the shebang that its data starts with."""
+    if not data.startswith(b"#!") or has_suffix(path):
+        return SUFFIXES.get(path[path.rfind(".") :].lower())
+    line = data[:SHEBANG_BYTES].partition(b"\n")[0]
+    return next((one for name, one in _INTERPRETERS.items() if re.search(rb"[!/ ](?:%b)(?!\S)" % name, line)), None)
 
 
 class UnreadableError(Exception):
@@ -84,6 +103,12 @@ class Source(Struct, frozen=True, eq=False, dict=True):
     encoding: str = "utf-8"  # encoding the text with this gives the file's bytes back, BOM included
     cells: tuple[tuple[int, int], ...] = ()  # each code cell's offset in the text, and its 1-based number
     first_line: int = 1  # one line of a log is a source of its own
+    embedded: tuple["Source", ...] = ()  # a notebook's cells that are no part of its Python, such as files it writes
+    unread: str = ""  # the text of its cells in a language that we do not read
+
+    def holding(self, cell: int | None) -> "Source":
+        """This source, or the embedded one that a cell belongs to."""
+        return next((one for one in self.embedded if any(number == cell for _, number in one.cells)), self)
 
     @cached_property
     def line_starts(self) -> list[int]:

@@ -3,7 +3,6 @@
 import posixpath
 import re
 
-from compactlint.analysis.imports import plain_data
 from compactlint.analysis.program import Program
 from compactlint.clients.call import Call
 
@@ -22,7 +21,5 @@ def major_version(call: Call, package: str) -> int | None:
 
 
 def _dependencies(program: Program, path: str) -> dict[str, str]:
-    module = program.files.module(path) if program.files.is_file(path) else None
-    manifest = plain_data(module.body[0]) if module and module.body else None
-    sections = [manifest.get(name) for name in _SECTIONS] if isinstance(manifest, dict) else []
+    sections = [program.imports.manifest(path).get(name) for name in _SECTIONS]
     return {name: str(wanted) for section in sections if isinstance(section, dict) for name, wanted in section.items()}

@@ -291,7 +291,7 @@ def parameters(node: cst.Parameters, scope: Scope) -> tuple[ir.Parameter, ...]:
             expression(parameter.name, scope),
             optional(parameter.default, scope),
             kind,
-            scope.annotation(parameter.annotation),
+            *scope.annotation(parameter.annotation),
         )
         for kind, group in kinds.items()
         for parameter in group

@@ -50,5 +50,7 @@ class Scope:
     def assign(self, span: Span, target: ir.Node, value: ir.Node | None) -> ir.Assign:
         return ir.Assign(span, target, value, self.binding(target))
 
-    def annotation(self, node: cst.Annotation | None) -> str | None:
-        return class_named_by(self.span(node.annotation).text) if node else None
+    def annotation(self, node: cst.Annotation | None) -> tuple[str | None, Span | None]:
+        """The class that a type names, and where the type is."""
+        span = self.span(node.annotation) if node else None
+        return span and class_named_by(span.text), span

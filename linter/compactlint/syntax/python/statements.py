@@ -52,7 +52,7 @@ def _assign(node: cst.Assign, scope: Scope) -> ir.Body:
 @_lowers
 def _annotated(node: cst.AnnAssign, scope: Scope) -> ir.Body:
     assign = scope.assign(scope.span(node), expression(node.target, scope), optional(node.value, scope))
-    assign.annotation = scope.annotation(node.annotation)
+    assign.annotation, assign.declared = scope.annotation(node.annotation)
     return (assign,)
 
 
@@ -198,7 +198,7 @@ def _decorators(node: cst.FunctionDef | cst.ClassDef, scope: Scope) -> ir.Body:
 def function_parts(node: cst.FunctionDef, scope: Scope) -> ir.FunctionParts:
     inner = scope.inner()
     body, returns = statement(node.body, inner), scope.annotation(node.returns)
-    return ir.FunctionParts(parameters(node.params, scope), body, _decorators(node, scope), inner.is_generator, returns)
+    return ir.FunctionParts(parameters(node.params, scope), body, _decorators(node, scope), inner.is_generator, *returns)
 
 
 @stack_room()

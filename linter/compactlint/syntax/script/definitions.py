@@ -30,7 +30,7 @@ def _parameter(lowering: Lowering, node: Node) -> ir.Parameter:
             return ir.Parameter(span, target.value, kind="rest")
         case ir.Default():
             return ir.Parameter(span, target.target, target.value)
-    return ir.Parameter(span, target, default, annotation=lowering.annotation(node))
+    return ir.Parameter(span, target, default, "plain", *lowering.annotation(node))
 
 
 def _decorators(lowering: Lowering, node: Node) -> Iterator[ir.Node]:
@@ -62,7 +62,7 @@ def _function_parts(lowering: Lowering, node: Node, decorators: ir.Body) -> ir.F
         body += lowering.body(node, "body")
     decorators += tuple(_decorators(lowering, node))
     returns = lowering.annotation(node, "return_type")
-    return ir.FunctionParts(tuple(parameters), tuple(body), decorators, has_token(node, "*"), returns)
+    return ir.FunctionParts(tuple(parameters), tuple(body), decorators, has_token(node, "*"), *returns)
 
 
 def _function(lowering: Lowering, node: Node, decorators: ir.Body = ()) -> ir.Function:
@@ -76,7 +76,7 @@ def _member(lowering: Lowering, node: Node, place: ir.Node, value: ir.Node | Non
     if not isinstance(place, ir.Constant):
         return ir.Opaque(span, (place, value) if value else (place,))
     name = ir.Name(place.span, str(place.value))
-    return ir.Assign(span, name, value and named(value, name), annotation=lowering.annotation(node))
+    return ir.Assign(span, name, value and named(value, name), ir.Binding.FUNCTION, None, *lowering.annotation(node))
 
 
 def _members(lowering: Lowering, body: Node) -> Iterator[ir.Node]:

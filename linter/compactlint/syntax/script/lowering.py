@@ -95,9 +95,10 @@ class Lowering(Struct):
         children = named_children(node)
         return self.expression(children[0]) if children else ir.Opaque(self.span(node))
 
-    def annotation(self, node: Node, name: str = "type") -> str | None:
+    def annotation(self, node: Node, name: str = "type") -> tuple[str | None, Span | None]:
+        """The class that a type names, and where the type is."""
         child = node.child_by_field_name(name)
-        return class_named_by(self.text(child).removeprefix(":")) if child else None
+        return (class_named_by(self.text(child).removeprefix(":")), self.span(child)) if child else (None, None)
 
     def opaque(self, node: Node) -> ir.Node:
         parts = self.block(node.named_children)

@@ -39,7 +39,7 @@ def _declaration(lowering: Lowering, node: Node) -> ir.Body:
             continue
         span, target = lowering.span(node if len(declarators) == 1 else child), lowering.required(child, "name")
         value = lowering.opaque(child) if is_damaged(child) else lowering.optional(child, "value")
-        body.append(ir.Assign(span, target, value and named(value, target), binding, None, lowering.annotation(child)))
+        body.append(ir.Assign(span, target, value and named(value, target), binding, None, *lowering.annotation(child)))
     return tuple(body)
 
 

@@ -1,0 +1,35 @@
+"""Whether a place lies in text that cannot be parsed."""
+
+from bisect import bisect_right
+from functools import partial
+from itertools import takewhile
+
+from compactlint.syntax import ir
+from compactlint.syntax.ir import Damage, Module
+from compactlint.syntax.navigation import path_to
+from compactlint.syntax.source import Language, Source, Span, language_of
+
+_HOLDS_STATEMENTS = (ir.Function, ir.Class, ir.If, ir.Switch, ir.Case, ir.For, ir.While, ir.Block, ir.Try)
+
+
+def damage_over(place: Span, module: Module) -> Damage | None:
+    """Damage marks only where the parser gave up. It spoils the lines, and the whole statement, there."""
+    statement = _statement_at(place, module)  # this loads the function, whose damage shows only then
+    line = partial(bisect_right, module.source.line_starts)
+    for damage in tuple(module.damage):
+        if line(damage.span.start) <= line(place.end) and line(place.start) <= line(damage.span.end):
+            return damage
+        if statement and statement.span.covers(damage.span) and _statement_at(damage.span, module) is statement:
+            return damage
+    return None
+
+
+def _statement_at(span: Span, module: Module) -> ir.Node | None:
+    inward = path_to(module.body, span)
+    outward = list(takewhile(lambda node: not isinstance(node, _HOLDS_STATEMENTS), reversed(inward)))
+    return outward[-1] if outward else None
+
+
+def total_damage(path: str, reason: str, line: int = 1) -> Damage:
+    source = Source(path, language_of(path) or Language.PYTHON, "", first_line=line)
+    return Damage(Span(source, 0, 0), reason)
