@@ -119,7 +119,7 @@ def _cost(request: Request) -> str:
 def _remedy(request: Request, loss: Loss) -> Remedy | None:
     if (cure := loss.cure) is None or loss.kind is not LossKind.TEXT:
         return None
-    intents: list[Intent] = [ReadVariable(cure.target, cure.reply, cure.steps, cure.role)]
+    intents: list[Intent] = [ReadVariable(cure.target, cure.reply, cure.steps, cure.role, cure.to_data)]
     if loss.span in request.handling.first_block_reads:
         intents.append(JoinText(loss.span))  # or the read would fail on the turn that compacts
     return Remedy("Append the whole content", tuple(intents))

@@ -13,7 +13,8 @@ def check(request: Request) -> Iterator[Fault]:
 
     A non-beta SDK method that is given `context_management` or `compaction`; LangChain for Python without `betas`,
     which calls that method; and compaction through Bedrock's Converse API. `extra_body`, and TypeScript's non-beta
-    method with the header set, are valid routes. The fix (safe) switches to the beta method.
+    method with the header set, are valid routes. The fix (unsafe) switches to the beta method. Its replies are of other
+    classes, so it is not offered in a project that names the non-beta types.
 
     ## Why it matters
 

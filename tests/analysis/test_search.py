@@ -2,8 +2,8 @@ from msgspec.structs import replace
 
 from compactlint.engine import search
 from compactlint.engine.examine import examine
-from compactlint.project.settings import Settings, SettingsByFolder
 from compactlint.project.disk import Disk
+from compactlint.project.settings import Settings, SettingsByFolder
 from compactlint.project.workspace import RecordingFiles, Workspace
 
 AGENT = b"""

@@ -60,4 +60,6 @@ def test_agrees_with_git(repository, lines):
     (repository / ".gitignore").write_text("\n".join(lines))
     command = ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore"]
     kept = subprocess.run(command, cwd=repository, capture_output=True, text=True, check=True).stdout.split()
-    assert {path for path in PATHS if not Layers().under("/p", lines).covers(f"/p/{path}")} == set(kept) - {".gitignore"}
+    assert {path for path in PATHS if not Layers().under("/p", lines).covers(f"/p/{path}")} == set(kept) - {
+        ".gitignore"
+    }

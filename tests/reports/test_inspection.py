@@ -38,7 +38,9 @@ REQUEST = RequestSummary(
 
 def inspect(format, *requests, models=(), width=80):
     stream = io.StringIO()
-    write_inspection(format, requests, SettingsByFolder({"/repo": Settings(models=models)}), view_of(width=width), stream)
+    write_inspection(
+        format, requests, SettingsByFolder({"/repo": Settings(models=models)}), view_of(width=width), stream
+    )
     return stream.getvalue()
 
 

@@ -31,6 +31,10 @@ class Imports:
             self._resolved[key] = None if package in self._libraries else find(key[0], specifier)
         return self._resolved[key]
 
+    def is_library(self, name: str) -> bool:
+        """Whether a dotted name or a specifier lies in one of the libraries that are understood."""
+        return name.partition(".")[0].partition("/")[0] in self._libraries
+
     def python_module(self, base: str) -> str | None:
         for path in (f"{base}.py", f"{base}/__init__.py"):
             if self._files.is_file(path):

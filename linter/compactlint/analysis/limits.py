@@ -32,6 +32,8 @@ PASSES = 6  # reruns of an entry point, each following the calls that the last o
 CALLER_LEVELS = 4  # from a request up to its callers
 HOPS = 8  # from a mention through the names that carry it
 SIBLINGS = 8  # other functions that are run on a shared history
+READERS = 3_000  # expressions visited in the search for all that reads what a fix changes
+READING_FILES = 100  # opened for one name in that search
 CANDIDATE_FILES = 24  # searched for the users of one name
 
 

@@ -61,7 +61,7 @@ class Program:
         paths = sorted(set(self.holding(name, source)) & self.naming(source.path, source) - {source.path})
         for other in filter(None, map(self.files.module, paths[: limits.CANDIDATE_FILES // 4])):
             within = outline.whole(other)
-            made = changes(name, within, owners=(_stem(source.path),))
+            made = changes(name, within, owners=(stem_of(source.path),))
             if any(source.path in self.targets(other.body[index]) for index in self.changers(other).get(name, ())):
                 made += changes(name, within)
             if made and self.may_import(other, source.path):
@@ -97,7 +97,7 @@ class Program:
     def naming(self, path: str, near: Source) -> set[str]:
         """The files with an import that seems to name a file. No others need parsing to find who imports it."""
         folder = self.imports.search_folder(near)
-        return set(self.files.containing(_stem(path), folder, python=near.language.is_python, in_import=True))
+        return set(self.files.containing(stem_of(path), folder, python=near.language.is_python, in_import=True))
 
     def imported_by(self, path: str) -> set[str]:
         """The project's files that a file imports at its top level."""
@@ -136,7 +136,7 @@ class Program:
 
     def may_import(self, importer: ir.Module, imported: str) -> bool:
         """Whether an import at any depth names a file, and is not known to mean another of that name."""
-        source, stem = importer.source, _stem(imported)
+        source, stem = importer.source, stem_of(imported)
         for word in IMPORT_WORDS:
             for place in occurrences(word, outline.whole(importer)):
                 nearby = Span(source, max(0, place.start - _IMPORT_REACH), place.end + _IMPORT_REACH)
@@ -194,7 +194,7 @@ def package_folder(path: str) -> str:
     return path.removesuffix("/__init__.py")
 
 
-def _stem(path: str) -> str:
+def stem_of(path: str) -> str:
     """The word by which an import names a file."""
     steps = path.split("/")
     if not is_barrel(path):

@@ -25,6 +25,7 @@ class WholeContent(Struct, frozen=True):
     steps: tuple[Access, ...]  # from there to what should be written
     role: Role
     label: str  # how a message names it
+    to_data: str = ""  # the method that turns a block into plain data, where blocks are objects
 
 
 class Loss(Struct, frozen=True):

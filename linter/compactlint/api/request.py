@@ -17,6 +17,8 @@ from compactlint.api.spelling import WIRE, Spelling
 from compactlint.fixes.intents import Remedy
 from compactlint.syntax.source import Span
 
+UNRECOGNISED_CLIENT = "unrecognised client"
+
 
 class Edit(Struct, frozen=True):
     """One entry of `edits`, or the `compaction` parameter."""

@@ -176,7 +176,7 @@ def _switch_to_beta(call: Call) -> Remedy | None:
         return None
     target = replace(call.span, end=call.span.start + match.end())
     client = replace(call.span, end=call.span.start + match.end("client"))
-    return Remedy("Call the beta method", (ReadAttribute(target, client, "beta.messages"),), is_safe=True)
+    return Remedy("Call the beta method", (ReadAttribute(target, client, "beta.messages"),))
 
 
 def _compact_next(call: Call, runner: Request, arguments: Arguments) -> Value:

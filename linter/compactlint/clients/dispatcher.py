@@ -21,6 +21,7 @@ from compactlint.analysis.values import (
     string_of,
 )
 from compactlint.api.betas import HEADER
+from compactlint.api.request import UNRECOGNISED_CLIENT
 from compactlint.api.turns import ASSISTANT_ROLES
 from compactlint.clients import (
     agno,
@@ -118,7 +119,7 @@ class Dispatcher:
         """A whole request goes to a client that we do not know. Its reply is taken to be the API's."""
         call = Call(self._machine, result, arguments, self.exchanges)
         request = request_from_config(call, combined(arguments.span, body))
-        request.client, request.is_sent = "unrecognised client", True
+        request.client, request.is_sent = UNRECOGNISED_CLIENT, True
         request.betas = request.betas.or_anything(request.when)
         self._machine.is_guessing = True
         return call.send(request, part(body, "messages"), sdk_reply)

@@ -6,12 +6,14 @@ from functools import cache
 from typing import NamedTuple
 
 from compactlint.analysis.program import Program
-from compactlint.api.request import Request
+from compactlint.api.request import UNRECOGNISED_CLIENT, Request
 from compactlint.engine.anchors import anchor_of
-from compactlint.findings.finding import Confidence, Finding, Related, Severity
+from compactlint.findings.finding import Confidence, Finding, Fix, Related, Severity
 from compactlint.findings.registry import load_rule
 from compactlint.findings.rule import Fault, Note, Rule
-from compactlint.fixes.plan import plan
+from compactlint.fixes.intents import Remedy
+from compactlint.fixes.plan import ModuleOf, plan
+from compactlint.fixes.safety.verdict import judged
 from compactlint.project.settings import SettingsByFolder
 from compactlint.syntax.ir import Module
 from compactlint.syntax.source import Span
@@ -93,8 +95,16 @@ def _finding(rule: Rule, accounts: list[_Account], seed: Module, program: Progra
         anchor=anchor_of(module, fault.span) if module else "",
         related=tuple(Related(span.location, note.message, note.is_at_fault) for span, note in notes.items()),
         depends_on=paths.union(*(account.request.depends_on for account in accounts)),
-        fix=plan(fault.remedy, module_of, program.holding) if fault.remedy else None,
+        fix=_fix(fault.remedy, accounts, module_of, program) if fault.remedy else None,
     )
+
+
+def _fix(remedy: Remedy, accounts: list[_Account], module_of: ModuleOf, program: Program) -> Fix | None:
+    requests = {request.span for request, _ in accounts if request.is_sent and request.client != UNRECOGNISED_CLIENT}
+    if plan(remedy, module_of) is None:  # this costs far less than the search for readers
+        return None
+    offered = judged(remedy, requests, module_of, program)
+    return plan(offered, module_of) if offered else None
 
 
 def _severity(rule: Rule, fault: Fault) -> Severity:

@@ -103,6 +103,7 @@ class ReadVariable(Struct, frozen=True):
     variable: Span  # where it is assigned
     steps: tuple[Access, ...]
     role: Role = Role.VALUE
+    to_data: str = ""  # the method that turns each element into plain data, where the elements are objects
 
 
 class JoinText(Struct, frozen=True):
@@ -117,7 +118,10 @@ Intent: TypeAlias = _ValueIntent | _ListIntent | ReadAttribute | ReadVariable | 
 
 
 class Remedy(Struct, frozen=True):
-    """Intents that apply together or not at all. Safe means that there is one right answer."""
+    """Intents that apply together or not at all.
+
+    A rule calls it safe if there is one right answer. It stays so only if nothing but the request reads what changes.
+    """
 
     title: str
     intents: tuple[Intent, ...]

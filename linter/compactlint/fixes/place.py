@@ -38,6 +38,11 @@ class Place(Struct, frozen=True):
         """The innermost one around the node."""
         return next((node for node in reversed(self.path) if isinstance(node, ir.Function)), None)
 
+    def enclosing(self, *kinds: type[ir.Node]) -> list["Place"]:
+        """The nodes of some kinds around this one, nearest first."""
+        depths = reversed(range(1, len(self.path)))
+        return [Place(self.module, self.path[:depth]) for depth in depths if isinstance(self.path[depth - 1], kinds)]
+
     @property
     def scope(self) -> Span:
         source = self.module.source
@@ -69,6 +74,19 @@ def locate(module: ir.Module, span: Span, kind: type[ir.Node] | UnionType = ir.N
     if not path or any(damage.span.start < span.end and span.start < damage.span.end for damage in module.damage):
         raise UncertainError
     return Place(module, tuple(path))
+
+
+def value_at(module: ir.Module, span: Span) -> Place:
+    """The expression that has exactly this span."""
+    place = locate(module, span)
+    pair = place.parent
+    if isinstance(place.node, ir.Pair):  # a YAML mapping with one entry has that entry's span
+        return locate(module, span, ir.Mapping)
+    if isinstance(pair, ir.Pair) and pair.key is place.node:
+        if pair.value.span != span:
+            raise UncertainError
+        return place.outer.inner(pair.value)  # `{ a }`
+    return place
 
 
 def walk(node: ir.Node) -> Iterator[ir.Node]:

@@ -11,9 +11,8 @@ from compactlint.fixes import intents
 from compactlint.fixes.code_editor import PythonEditor, ScriptEditor
 from compactlint.fixes.editor import Editor
 from compactlint.fixes.intents import Data, Remedy
-from compactlint.fixes.place import Place, locate, members, walk
+from compactlint.fixes.place import Place, locate, members, value_at, walk
 from compactlint.fixes.rewrites import join_text, prepend, read_variable
-from compactlint.fixes.sharing import serves_only
 from compactlint.fixes.splices import Splice, UncertainError
 from compactlint.fixes.toml_editor import TomlEditor
 from compactlint.fixes.yaml_editor import YamlEditor
@@ -21,7 +20,6 @@ from compactlint.syntax import ir
 from compactlint.syntax.source import Language, Source, Span
 
 ModuleOf: TypeAlias = Callable[[str], ir.Module | None]
-Holding: TypeAlias = Callable[[str, Source], list[str]]  # the files near a source that hold a word
 
 # A log records what was sent, so JSON Lines has no editor.
 _EDITORS: dict[Language, type[Editor]] = {
@@ -33,9 +31,9 @@ _EDITORS: dict[Language, type[Editor]] = {
 }
 
 
-def plan(remedy: Remedy, module_of: ModuleOf, holding: Holding = lambda _word, _near: []) -> Fix | None:
+def plan(remedy: Remedy, module_of: ModuleOf) -> Fix | None:
     """None when the place for any of the intents is not certain."""
-    planner = _Planner(module_of, holding)
+    planner = _Planner(module_of)
     by_source: dict[Source, set[Splice]] = defaultdict(set)
     try:
         for span, splices in planner.splices(remedy):
@@ -56,9 +54,8 @@ def plan(remedy: Remedy, module_of: ModuleOf, holding: Holding = lambda _word, _
 
 
 class _Planner:
-    def __init__(self, module_of: ModuleOf, holding: Holding) -> None:
+    def __init__(self, module_of: ModuleOf) -> None:
         self._module_of = module_of
-        self._holding = holding
 
     def editor_at(self, value: Span) -> Editor:
         return _editor(self._value_at(value))
@@ -80,12 +77,12 @@ class _Planner:
                     yield target, self.editor_at(target).replace(value)
                 case intents.ReplaceName(string, old, new):
                     yield string, self.editor_at(string).replace_name(old, new)
-                case intents.SetNumber(number, option, value):
-                    yield number, self._set_number(number, option, value)
+                case intents.SetNumber(number, _, value):
+                    yield number, self._set_number(number, value)
                 case intents.Prepend(element):
                     yield element, prepend(self._locate(element))
-                case intents.ReadVariable(target, variable, steps, role):
-                    yield target, read_variable(self.editor_at(target), self._locate(variable), steps, role)
+                case intents.ReadVariable(target, variable):
+                    yield target, read_variable(self.editor_at(target), self._locate(variable), intent)
                 case intents.MoveFirst(element):
                     yield element, self._move_first(element)
                 case intents.AppendText(string, text):
@@ -98,31 +95,21 @@ class _Planner:
         for (sequence, first), values in elements.items():
             yield sequence, _editor(self._locate(sequence, ir.Sequence)).add_elements(values, first=first)
 
-    def _locate(self, span: Span, kind: type[ir.Node] | UnionType = ir.Node) -> Place:
+    def _module(self, span: Span) -> ir.Module:
         module = self._module_of(span.source.path) if span.source.language in _EDITORS else None
         if module is None:
             raise UncertainError
-        return locate(module, span, kind)
+        return module
+
+    def _locate(self, span: Span, kind: type[ir.Node] | UnionType = ir.Node) -> Place:
+        return locate(self._module(span), span, kind)
 
     def _value_at(self, span: Span) -> Place:
-        place = self._locate(span)
-        pair = place.parent
-        if isinstance(place.node, ir.Pair):  # a YAML mapping with one entry has that entry's span
-            return self._locate(span, ir.Mapping)
-        if isinstance(pair, ir.Pair) and pair.key is place.node:
-            if pair.value.span != span:
-                raise UncertainError
-            return place.outer.inner(pair.value)  # `{ a }`
-        return place
+        return value_at(self._module(span), span)
 
-    def _set_number(self, number: Span, option: Span, value: int) -> list[Splice]:
-        def modules_naming(name: str) -> list[ir.Module]:
-            paths = {number.source.path, option.source.path, *self._holding(name, option.source)}
-            return [module for path in sorted(paths) if (module := self._module_of(path))]
-
+    def _set_number(self, number: Span, value: int) -> list[Splice]:
         place = self._value_at(number)
-        is_literal = all(isinstance(node, ir.Constant | ir.Binary) for node in walk(place.node))
-        if not is_literal or not (option.covers(number) or serves_only(place, option, modules_naming)):
+        if not all(isinstance(node, ir.Constant | ir.Binary) for node in walk(place.node)):
             raise UncertainError
         return _editor(place).replace(value)
 

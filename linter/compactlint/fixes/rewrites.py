@@ -3,7 +3,7 @@
 import re
 
 from compactlint.fixes.editor import Editor
-from compactlint.fixes.intents import Access, Role
+from compactlint.fixes.intents import Access, ReadVariable, Role
 from compactlint.fixes.leftovers import remove_leftovers
 from compactlint.fixes.place import Place, members, pair_named
 from compactlint.fixes.splices import Splice, UncertainError, insertion
@@ -45,8 +45,8 @@ def join_text(editor: Editor) -> list[Splice]:
     )
 
 
-def read_variable(editor: Editor, variable: Place, steps: tuple[Access, ...], role: Role) -> list[Splice]:
-    if role is Role.CONTENT:
+def read_variable(editor: Editor, variable: Place, intent: ReadVariable) -> list[Splice]:
+    if intent.role is Role.CONTENT:
         editor = editor.at(_content_argument(editor.place))
     target, assignment = editor.place, _assignment(variable)
     # In a loop of its own, the expression stands for something else in each round.
@@ -54,11 +54,13 @@ def read_variable(editor: Editor, variable: Place, steps: tuple[Access, ...], ro
     if repeats or target.module is not variable.module or assignment in target.path:
         raise UncertainError
     code = assignment.target.span.text
-    for step in steps:
+    for step in intent.steps:
         code += _access(editor, step)
         if step.waits and _must_await(target, variable):
             code = f"(await {code})"
-    if role is Role.ELEMENTS:
+    if intent.to_data:
+        code = f"[block.{intent.to_data}() for block in {code}]"
+    if intent.role is Role.ELEMENTS:
         _require_list_position(target)
         code = "..." + code
     return [*editor.replace_text(code), *remove_leftovers(target, keeping=assignment.target)]

@@ -14,6 +14,7 @@ from compactlint.syntax.navigation import children
 from compactlint.syntax.source import Span
 
 _ANCHOR = re.compile(r"&([^\s,\[\]{}]+)(?:\s+|!\S*|#[^\r\n]*)*\Z")
+_TAG = re.compile(r"(?<![^\s\[{,])!\S*(?:\s+|&\S+|#[^\r\n]*)*\Z")
 
 
 class YamlEditor(Editor):
@@ -21,6 +22,7 @@ class YamlEditor(Editor):
         super().__init__(place)
         self._start, self._end = self.node.span.start, self.node.span.end
         self._column = " " * len(self.lines.before(self._start))
+        self._start_of_line_above = self.lines.start(max(self.lines.start(self._start) - 1, 0))
 
     def _is_block(self, node: ir.Node) -> bool:
         return isinstance(node, ir.Mapping | ir.Sequence) and self.text[node.span.start] not in "[{"
@@ -32,8 +34,7 @@ class YamlEditor(Editor):
 
     def _refuse_if_aliased(self) -> None:
         """An alias may use the value for something else, which a new value would break."""
-        above = self.lines.start(max(self.lines.start(self._start) - 1, 0))
-        anchor = _ANCHOR.search(self.text, above, self._start)
+        anchor = _ANCHOR.search(self.text, self._start_of_line_above, self._start)
         if anchor and re.search(rf"\*{re.escape(anchor[1])}(?![^\s,\]}}])", self.text):
             raise UncertainError
 
@@ -75,6 +76,8 @@ class YamlEditor(Editor):
 
     def replace(self, data: Data) -> list[Splice]:
         self._refuse_if_aliased()
+        if isinstance(data, list | dict) and _TAG.search(self.text, self._start_of_line_above, self._start):
+            raise UncertainError  # the tag would not fit the new value
         parent = self.place.parent
         if self._is_in_flow or not self._wants_block(data):
             return self._replace_in_line(self._flow(data))

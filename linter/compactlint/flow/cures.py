@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import Container, Record
 from compactlint.api.handling import WholeContent
-from compactlint.api.turns import TURN_CLASSES
+from compactlint.api.turns import BLOCK_TO_DATA, TURN_CLASSES
 from compactlint.fixes.intents import Access, Role
 from compactlint.flow.blocks import entry
 from compactlint.flow.exchange import Exchange
@@ -60,7 +60,8 @@ def _content_in(exchange: Exchange, bound: Event, target: Span) -> WholeContent 
         return None
     is_key = not reply.class_name and target.source.language.is_python
     label = f'`{bound.name}["content"]`' if is_key else f"`{bound.name}.content`"
-    return WholeContent(target, bound.span, (Access("content", is_key),), Role.VALUE, label)
+    to_data = BLOCK_TO_DATA if reply.class_name and target.source.language.is_python else ""
+    return WholeContent(target, bound.span, (Access("content", is_key),), Role.VALUE, label, to_data)
 
 
 def _by_way_back(exchange: Exchange, bound: Event, turn: Container, target: Span) -> WholeContent | None:
@@ -69,4 +70,5 @@ def _by_way_back(exchange: Exchange, bound: Event, turn: Container, target: Span
         return None
     is_plain_turn = turn.entries.keys() == {"role", "content"}
     replaced = target if not way.gives_turn else turn.span if is_plain_turn else None
-    return WholeContent(replaced, bound.span, way.steps, way.role, way.label.format(bound.name)) if replaced else None
+    label = way.label.format(bound.name)
+    return WholeContent(replaced, bound.span, way.steps, way.role, label, way.to_data) if replaced else None

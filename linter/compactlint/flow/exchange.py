@@ -19,6 +19,7 @@ class WayBack(Struct, frozen=True):
     label: str  # how a message names it, with `{}` for the variable
     gives_turn: bool = False  # and not only its content
     role: Role = Role.VALUE
+    to_data: str = ""
 
 
 class Exchange(Struct, eq=False):

@@ -15,6 +15,8 @@ _WRITING_MAGICS = frozenset({"file", "writefile"})
 _SHELL_MAGICS = frozenset({"bash", "script", "sh"})
 # As a kernel or a cell magic names them.
 _SCRIPT_CELLS = {"javascript": Language.JAVASCRIPT, "js": Language.JAVASCRIPT, "typescript": Language.TYPESCRIPT}
+# Any other is read as Python: editors save notebooks under whichever kernel was last chosen.
+_OTHER_KERNELS = frozenset({"bash", "c#", "c++", "f#", "go", "java", "julia", "kotlin", "r", "ruby", "rust", "scala"})
 _CELL_MAGIC = re.compile(r"(?:\s|#[^\r\n]*+)*+%%(?P<name>\w+)(?P<arguments>[^\r\n]*+)")
 _LINE_MAGIC = re.compile(
     r"""(?P<indent>[ \t]*+)
@@ -30,10 +32,9 @@ _UNKNOWN = "_"  # IPython's last result, which the analysis cannot know
 
 def read_notebook(path: str, text: str) -> Source:
     kernel, cells = _read(text)
-    if kernel != "python":
-        language = _SCRIPT_CELLS.get(kernel)
-        if language is None:
-            return Source(path, Language.NOTEBOOK, "", unread="\n".join(code for _, code in cells))
+    if kernel in _OTHER_KERNELS:
+        return Source(path, Language.NOTEBOOK, "", unread="\n".join(code for _, code in cells))
+    if language := _SCRIPT_CELLS.get(kernel):
         return Source(path, Language.NOTEBOOK, "", embedded=(_joined(path, language, cells),))
     embedded, unread = [], []
     for number, code in cells:
@@ -58,8 +59,8 @@ def _read(text: str) -> tuple[str, list[tuple[int, str]]]:
     except (KeyError, TypeError) as error:
         raise UnreadableError("not a notebook in format 4: its cells are missing or malformed") from error
     match notebook.get("metadata"):
-        case {"kernelspec": {"language": str(name)}} | {"language_info": {"name": str(name)}} if name:
-            return ("python" if "python" in name.lower() else name.lower()), code
+        case {"kernelspec": {"language": str(name)}} | {"language_info": {"name": str(name)}}:
+            return name.lower(), code
     return "python", code
 
 

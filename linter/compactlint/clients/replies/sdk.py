@@ -6,6 +6,7 @@ from compactlint.analysis.guards import ALWAYS
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.trace import Action
 from compactlint.analysis.values import Arguments, Entry, Item, Known, Native, Record, Value, listing, record, string_of
+from compactlint.api.turns import BLOCK_TO_DATA
 from compactlint.clients.call import ReplyMaker
 from compactlint.clients.replies.events import events_of
 from compactlint.clients.replies.message import Message
@@ -41,7 +42,8 @@ def sdk_stream(machine: Machine, exchange: Exchange) -> Value:
     exchange.wholes.add(stream)
     final = "get_final_message" if exchange.request.span.source.language.is_python else "finalMessage"
     steps = (Access(final, is_call=True, waits=True), Access("content"))
-    exchange.ways_back[stream] = WayBack(steps, f"the `content` of `{{}}.{final}()`")
+    to_data = BLOCK_TO_DATA if exchange.request.span.source.language.is_python else ""
+    exchange.ways_back[stream] = WayBack(steps, f"the `content` of `{{}}.{final}()`", to_data=to_data)
     return stream
 
 

@@ -53,4 +53,4 @@ class Scope:
     def annotation(self, node: cst.Annotation | None) -> tuple[str | None, Span | None]:
         """The class that a type names, and where the type is."""
         span = self.span(node.annotation) if node else None
-        return span and class_named_by(span.text), span
+        return class_named_by(span.text) if span else None, span

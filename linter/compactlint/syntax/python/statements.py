@@ -198,7 +198,8 @@ def _decorators(node: cst.FunctionDef | cst.ClassDef, scope: Scope) -> ir.Body:
 def function_parts(node: cst.FunctionDef, scope: Scope) -> ir.FunctionParts:
     inner = scope.inner()
     body, returns = statement(node.body, inner), scope.annotation(node.returns)
-    return ir.FunctionParts(parameters(node.params, scope), body, _decorators(node, scope), inner.is_generator, *returns)
+    given, decorators = parameters(node.params, scope), _decorators(node, scope)
+    return ir.FunctionParts(given, body, decorators, inner.is_generator, *returns)
 
 
 @stack_room()
