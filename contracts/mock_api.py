@@ -21,10 +21,18 @@ class Recording:
     headers: list[tuple[str, str]]
     body: dict
 
+    @property
+    def compacts(self):
+        return compacts(self.body)
+
+
+def compacts(body):
+    return "compact_20260112" in json.dumps(body.get("context_management"))
+
 
 def message(body):
     content, usage = [{"type": "text", "text": "Done."}], dict(USAGE)
-    if "compact_20260112" in json.dumps(body.get("context_management")):
+    if compacts(body):
         content.insert(0, {"type": "compaction", "content": "The story so far."})
         uncached = {"cache_creation_input_tokens": 0, "cache_read_input_tokens": 0}
         usage["iterations"] = [

@@ -4,9 +4,11 @@ from typing import TypeAlias
 
 from tests.rules.cases import CASES, FILE_HEADER
 
+from compactlint.syntax.source import language_of
+
 Project: TypeAlias = dict[str, str]
 
-CORPUS: list[Project] = [case.files for case in CASES.values()]
+CORPUS: list[Project] = [case.files for case in CASES.values() if any(map(language_of, case.files))]
 
 
 def pack(project: Project, note: str) -> bytes:

@@ -1,8 +1,10 @@
 """Keeps tests away from the user's cache and terminal, and gives them a project to lint."""
 
 import json
+import os
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 from click.testing import CliRunner
@@ -15,7 +17,7 @@ from compactlint.project.cache import FOLDER_VARIABLE
 def _private_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(FOLDER_VARIABLE, str(tmp_path_factory.mktemp("cache")))
-        for name in ("NO_COLOR", "FORCE_COLOR"):
+        for name in ("NO_COLOR", "FORCE_COLOR", *(name for name in os.environ if name.startswith("GIT_"))):
             patch.delenv(name, raising=False)
         yield
 
@@ -58,3 +60,9 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(checkout.root)
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "cache"))
     return checkout
+
+
+@pytest.fixture
+def installed(monkeypatch):
+    """Puts this environment's `compactlint` and `python3` first on the path, for shells and hooks."""
+    monkeypatch.setenv("PATH", f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}")

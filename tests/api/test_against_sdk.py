@@ -9,7 +9,7 @@ from anthropic.types.beta import BetaCompactionConfigParam, BetaContextManagemen
 from typing_extensions import is_typeddict
 
 from compactlint.api.data import load
-from compactlint.api.features import Feature
+from compactlint.api.features import Feature, is_misspelling
 from compactlint.api.models import Catalogue
 
 DATA = "linter/compactlint/api/data"
@@ -75,3 +75,7 @@ def test_betas_agree():
     theirs = {beta for beta in literals(AnthropicBetaParam) if beta.startswith(("compact", "context-management"))}
     ours = {feature.beta for feature in Feature}
     assert ours == theirs, f"Update {DATA}/features.json: only one side has {ours ^ theirs}."
+
+
+def test_no_real_beta_is_taken_for_a_misspelling():
+    assert [name for name in literals(AnthropicBetaParam) for one in Feature if is_misspelling(name, one.beta)] == []

@@ -1,4 +1,9 @@
+import re
+
+import pytest
+
 from project.samples import CLEARING, FAULTY, SOUND, WRONG_BETA
+from rules.cases import CASES
 
 
 def test_from_a_faulty_repository_to_a_guarded_one(checkout):
@@ -41,3 +46,28 @@ def test_recording_one_folder_cannot_drop_the_entries_of_another(checkout):
     before = checkout.read("compactlint-baseline.json")
     assert checkout.run("--write-baseline", "a").exit_code == 2
     assert checkout.read("compactlint-baseline.json") == before
+
+
+def test_a_service_can_accept_a_fault_in_a_library_that_it_imports(checkout):
+    checkout.write(CASES["trust/service-with-its-own-settings-imports-a-lossy-library-py"].files)
+    assert "services/support/compactlint-baseline.json" in checkout.run("--write-baseline", "services/support").stderr
+    assert checkout.run().exit_code == checkout.run("services/support").exit_code == 0
+
+
+def test_what_the_baseline_accepts_can_be_shown_and_fixed(checkout):
+    checkout.write({"agent.py": WRONG_BETA})
+    checkout.run("--write-baseline")
+    assert checkout.report("--fix")["summary"]["fixed"] == []
+    assert len(checkout.report("--fix", "--no-baseline")["summary"]["fixed"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "is_silenced"), [("blocks = [", True), ("history.append({", True), ("context_management=", False)]
+)
+def test_a_comment_on_any_line_of_fault_silences_a_finding(checkout, line, is_silenced):
+    files = CASES["trust/hook-fails-on-the-file-that-holds-the-allow-list-py"].files
+    comment = "  # compactlint: ignore[compaction-block-dropped]"
+    pattern = rf'(?m)^ *{re.escape(line)}(?!"role": "user").*'
+    checkout.write({name: re.sub(pattern, rf"\g<0>{comment}", text) for name, text in files.items()})
+    rules = {rule for _, rule in checkout.findings()}
+    assert rules == (set() if is_silenced else {"compaction-block-dropped", "unused-suppression"})

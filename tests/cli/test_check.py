@@ -8,6 +8,7 @@ from compactlint import __version__
 from compactlint.engine import jobs, workers
 from compactlint.findings.registry import rule_names
 from compactlint.reports.render import FORMATS
+from platforms import posix_only
 from project.samples import CLEARING, FAULTY, SOUND, SPREAD_OUT, WRONG_BETA
 
 
@@ -154,3 +155,56 @@ def test_explain_and_version(checkout):
     assert all(name in listing for name in rule_names())
     assert "Why it matters" in checkout.run("explain", "syntax-error").stdout
     assert checkout.run("--version").stdout == f"compactlint {__version__}\n"
+
+
+def test_quiet_prints_only_the_findings(checkout):
+    checkout.write({"a.py": FAULTY, "b.py": ""})
+    assert len(checkout.run("--quiet", "--format", "concise").output.splitlines()) == 1
+    assert checkout.run("-q", "b.py").output == checkout.run("-q", "--write-baseline").output == ""
+
+
+def test_statistics_count_by_rule(checkout):
+    checkout.write({"a.py": FAULTY, "b.py": FAULTY, "c.py": WRONG_BETA})
+    result = checkout.run("--statistics", "--quiet")
+    rows = [f"2  {CLEARING}  2 with an unsafe fix", "1  beta-header-mismatch    1 with a safe fix"]
+    assert (result.exit_code, result.stdout.splitlines()) == (1, rows)
+    first, _ = checkout.report("--statistics")["statistics"]
+    assert first == {"rule": CLEARING, "findings": 2, "safe_fixes": 0, "unsafe_fixes": 2}
+    assert checkout.run("--statistics", "--format", "sarif").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--select", "no-such-rule"], ["--no-such-option"], ["--baseline", "gone.json"], ["--write-baseline"], ["b.py"]],
+)
+def test_fix_gives_stdin_back_whatever_goes_wrong(checkout, options):
+    result = checkout.run("--fix", "--stdin-filename=a.py", *options, stdin=WRONG_BETA.encode())
+    assert (result.exit_code, result.stdout_bytes) == (2, WRONG_BETA.encode())
+
+
+def test_a_fix_that_brings_out_another_fault_is_counted_sensibly(checkout):
+    checkout.write({"a.py": FAULTY.replace("tool_uses", "tool_use")})
+    assert checkout.run("--diff", "--unsafe-fixes").stderr == "Would fix 2 findings and leave none.\n"
+
+
+def test_a_finding_is_not_followed_by_a_claim_that_nothing_was_found(checkout):
+    checkout.write({"a.py": FAULTY.replace("}", "")})
+    assert checkout.run("--format", "concise").stdout.endswith("Found 1 warning.\nChecked 1 file.\n")
+
+
+@posix_only
+@pytest.mark.parametrize("format_name", ["full", "concise", "github"])
+@pytest.mark.parametrize("name", ["::error::x.py", " ::stop-commands::x.py", "a##[error]x.py"])
+def test_a_files_name_starts_no_workflow_command(checkout, format_name, name):
+    checkout.write({name: FAULTY})
+    lines = checkout.run("--format", format_name).output.splitlines()
+    commands = [line for line in lines if line.lstrip().startswith("::") or "##[" in line]
+    assert all(line.startswith("::warning title=compactlint") for line in commands)
+
+
+@posix_only
+@pytest.mark.parametrize("descriptor", [0, 1, 2])
+def test_a_closed_stream_changes_no_status(checkout, descriptor):
+    checkout.write({"a.py": FAULTY})
+    done = checkout.spawn(preexec_fn=lambda: os.close(descriptor))
+    assert (done.returncode, done.stderr) == (1, b"")

@@ -1,4 +1,7 @@
+import json
 import os
+import sys
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -9,7 +12,7 @@ from compactlint.project.configuration import Overrides, load_settings
 from compactlint.project.disk import Disk
 from compactlint.project.paths import Scope, relative
 from compactlint.project.root import find_root
-from project.samples import CLEARING, FAULTY, FAULTY_EDIT
+from project.samples import CLEARING, FAULTY, FAULTY_EDIT, SOUND, SOUND_EDIT, SPREAD_OUT
 
 
 def linted(root, *named, exclude=(), force_exclude=False):
@@ -166,3 +169,134 @@ def test_no_file_belongs_to_two_projects(checkout):
     checkout.write({"fixtures/demo/compactlint.toml": "", "fixtures/demo/a.py": "", "../x/a.py": "", "../x/y/b.py": ""})
     assert checkout.report(".", "fixtures/demo/a.py")["summary"]["files"] == 2
     assert checkout.report("../x/a.py", "../x/y/b.py")["summary"]["files"] == 2
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["app/api/test/route.ts", "app/api/tests/[id]/route.js", "app/(admin)/dist/page.tsx"],
+        ["pages/api/test/index.js", "pages/api/out/index.js", "src/routes/build/+server.js"],
+        ["src/commands/build/index.js", "build/release.ts", "out/publish.py"],
+        ["league/fixtures/__init__.py", "league/fixtures/preview.py"],
+        ["packages/snapshots/package.json", "packages/snapshots/src/digest.ts"],
+    ],
+)
+def test_source_is_linted_whatever_its_folder_is_called(checkout, names):
+    checkout.write(dict.fromkeys(names, ""))
+    assert linted(checkout.root) == sorted(names)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["app/tests/helpers.py", "app/tests/unit/test_a.py"],
+        ["api/package.json", "api/test/helpers.js", "api/out/index.js", "api/build/index.d.ts"],
+        ["app/fixtures/request.json", "src/fixtures/sample.ts", "tests/fixtures/__init__.py"],
+    ],
+)
+def test_tests_and_output_are_still_known_in_those_places(checkout, names):
+    checkout.write(dict.fromkeys(names, ""))
+    assert linted(checkout.root) == [name for name in names if name.endswith("package.json")]
+
+
+def test_a_sample_folder_is_source_once_linted_code_imports_from_it(checkout):
+    edit = f"export const EDIT = {FAULTY_EDIT};"
+    checkout.write({"src/fixtures/a.ts": edit, "fixtures/a.ts": edit, "src/a.test.ts": 'import "./fixtures/a";'})
+    assert checkout.findings() == []
+    checkout.write({"src/main.ts": 'import { EDIT } from "./fixtures/a";'})
+    assert checkout.findings() == [("src/fixtures/a.ts", CLEARING)]
+
+
+@pytest.mark.parametrize(
+    "line", ["/usr/bin/python3.12", "/usr/bin/env -S uv run --script", "/usr/bin/env node", "/usr/bin/env -S npx tsx\r"]
+)
+def test_a_script_is_known_by_its_shebang(checkout, line):
+    checkout.write({"bin/ask": f"#!{line}\n{FAULTY}", "bin/curl": f"#!/bin/sh\n{FAULTY}", "NOTES": FAULTY})
+    assert checkout.findings() == checkout.findings("bin/ask") == [("bin/ask", CLEARING)]
+    summary = checkout.report()["summary"]
+    assert (summary["files"], [notice["path"] for notice in summary["skipped"]]) == (1, ["bin/curl"])
+
+
+@pytest.mark.parametrize("long", ['const P = "{}";', "const P = `{}`;", "//# sourceMappingURL={}"])
+def test_a_long_string_or_comment_does_not_make_a_script_minified(checkout, long):
+    checkout.write({"a.js": f"const EDIT = {FAULTY_EDIT};\n" + long.format("Be brief; quote (a). " * 2000)})
+    assert checkout.findings() == [("a.js", CLEARING)]
+
+
+def notebook(*cells, language="python"):
+    cells = [{"cell_type": "code", "source": cell} for cell in cells]
+    return json.dumps({"cells": cells, "metadata": {"kernelspec": {"language": language}}})
+
+
+def test_each_file_that_a_notebook_writes_is_checked_by_itself(checkout):
+    comment = f"# compactlint: ignore[{CLEARING}]\n"
+    cells = [f"%%writefile a.py\n{FAULTY}", "%%writefile -a b.py\nEDIT = None", f"%%file 'c.ts'\nconst {FAULTY}"]
+    cells += [f"%%writefile d.yaml\nedits:\n  - {FAULTY_EDIT}", f"%%writefile e.py\n{comment}{FAULTY}"]
+    checkout.write({"a.ipynb": notebook(*cells)})
+    assert [(found["cell"], found["line"]) for found in checkout.report()["findings"]] == [(1, 2), (3, 2), (4, 3)]
+    assert f"const {FAULTY}" in checkout.run().stdout
+
+
+def test_a_notebook_in_another_language_is_read_as_that_or_listed(checkout):
+    checkout.write({f"{name}.ipynb": notebook(f"const {FAULTY}", language=name) for name in ("typescript", "julia")})
+    assert checkout.findings() == [("typescript.ipynb", CLEARING)]
+    assert [notice["path"] for notice in checkout.report()["summary"]["skipped"]] == ["julia.ipynb"]
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.go", "edit := anthropic.BetaClearToolUses20250919EditParam{}"),
+        ("a.cs", "Compaction = new BetaCompactionConfig(),"),
+        ("a.rb", "betas: [Anthropic::AnthropicBeta::COMPACT_2026_01_12]"),
+    ],
+)
+def test_typed_names_in_another_language_are_listed(checkout, name, code):
+    checkout.write({name: code})
+    assert [notice["path"] for notice in checkout.report()["summary"]["skipped"]] == [name]
+
+
+@pytest.fixture
+def ignoring_case(monkeypatch):
+    """Makes the disk answer to a name in any case, as macOS and Windows do."""
+    real_stat, real_open = os.stat, open
+
+    def as_stored(path):
+        found = ""
+        for step in os.fspath(path).split("/")[1:] if isinstance(path, str) and path.startswith("/") else ():
+            with suppress(OSError):
+                step = next((name for name in os.listdir(found or "/") if name.lower() == step.lower()), step)
+            found += f"/{step}"
+        return found or path
+
+    for name in ("stat", "lstat"):
+        monkeypatch.setattr(os, name, lambda path, **options: real_stat(as_stored(path), **options))
+    monkeypatch.setattr(reading, "open", lambda path, mode: real_open(as_stored(path), mode), raising=False)
+
+
+def test_an_import_or_a_named_path_in_another_case_changes_no_finding(checkout, ignoring_case):
+    agent = SPREAD_OUT["agent.py"].replace("from limits import MODEL, TRIGGER", "from app import Settings")
+    agent = agent.replace("=MODEL", '="claude-opus-5"').replace("TRIGGER", "Settings.trigger")
+    settings = "class Settings:\n    trigger = 950_000\n"
+    checkout.write({"agent.py": agent, "app/__init__.py": "from .settings import *", "app/settings.py": settings})
+    assert os.path.isfile(f"{checkout.root.as_posix()}/app/Settings.py") or sys.platform == "win32"
+    assert checkout.findings() == checkout.findings("App/SETTINGS.py") == [("app/settings.py", "trigger-near-window")]
+
+
+@pytest.mark.parametrize(
+    ("files", "broken"),
+    [
+        (
+            {"a.ts": f"export const {SOUND}", "b.ts": 'import { EDIT } from "./a";\nsend({ a: 1 edits: [EDIT] });'},
+            "b.ts",
+        ),
+        ({"a.py": SOUND, "b.py": "from a import (EDIT\nsend(EDIT)\n"}, "b.py"),
+        ({"a.py": SOUND, "b.py": "from a import EDIT\nsend(EDIT)\n".encode("utf-16")}, "b.py"),
+        ({"a.py": f"{SOUND}def send():\n    post(EDIT 1)\n"}, "a.py"),
+        ({"a.json": f"[{SOUND_EDIT}]", "b.py": 'def send():\n    post(1 open("a.json"))\n'}, "b.py"),
+        ({"a.py": SOUND, "b.py": "from a import EDIT\nsend(EDIT)\ndef other():\n    post(1 2)\n"}, None),
+    ],
+)
+def test_a_user_of_a_config_that_cannot_be_read_is_a_finding(checkout, files, broken):
+    checkout.write(files)
+    assert checkout.findings() == ([(broken, "syntax-error")] if broken else [])

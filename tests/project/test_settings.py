@@ -126,3 +126,41 @@ def test_the_ratio_and_own_models_reach_the_rules(checkout):
     assert [rule for _, rule in checkout.findings()] == ["trigger-near-window"]
     checkout.write({"compactlint.toml": "max-trigger-ratio = 0.96\n" + SPREAD_OUT["compactlint.toml"]})
     assert checkout.findings() == []
+
+
+def test_extend_inherits_and_overrides(checkout):
+    base = f'ignore = ["{SYNTAX}"]\nmax-trigger-ratio = 0.5\nfail-on = "error"\nbaseline = "known.json"\n'
+    checkout.write({"shared/base.toml": f'{base}[severity]\n{SYNTAX} = "error"\n[models.a]\ncontext-window = 1'})
+    own = f'extend = "shared/base.toml"\nignore = ["{UNUSED}"]\nfail-on = "never"\n[severity]\n{UNUSED} = "advice"'
+    assert load(checkout, own) == Settings(
+        rules=default_rules() - {SYNTAX, UNUSED},
+        max_trigger_ratio=0.5,
+        models=(CustomModel("a", None, 1),),
+        severities=((SYNTAX, Severity.ERROR), (UNUSED, Severity.ADVICE)),
+        baseline=f"{checkout.root.as_posix()}/shared/known.json",
+        fail_on=None,
+    )
+
+
+def test_an_inherited_pattern_counts_from_its_own_file(checkout):
+    checkout.write({"pyproject.toml": '[tool.compactlint]\nexclude = ["/chat/old", "*.gen.py"]'})
+    checkout.write({"chat/compactlint.toml": 'extend = "../pyproject.toml"'})
+    checkout.write(dict.fromkeys(["chat/old/a.py", "chat/a.gen.py", "chat/new/old/a.py"], FAULTY))
+    assert checkout.findings() == checkout.findings("pyproject.toml") == [("chat/new/old/a.py", CLEARING)]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("gone.toml", "does not exist"), ("compactlint.toml", "leads back")])
+def test_a_bad_extend_is_named(checkout, name, cause):
+    checkout.write({"compactlint.toml": f'extend = "{name}"'})
+    result = checkout.run()
+    assert (result.exit_code, cause in result.stderr) == (2, True)
+
+
+def test_a_services_models_hold_for_its_requests_wherever_the_values_are_written(checkout):
+    checkout.write({name if name == "limits.py" else f"chat/{name}": text for name, text in SPREAD_OUT.items()})
+    assert checkout.findings() == checkout.findings("chat") == [("limits.py", "trigger-near-window")]
+
+
+def test_bad_settings_stop_only_the_runs_that_cover_them(checkout):
+    checkout.write({"a/compactlint.toml": "typo = 1", "b/x.py": FAULTY})
+    assert [checkout.run(*named).exit_code for named in ([], ["a"], ["b"])] == [2, 2, 1]

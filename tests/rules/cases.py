@@ -33,6 +33,7 @@ class Case:
     judges: frozenset[str]
     files: dict[str, str]
     expected: tuple[Expected, ...]
+    commands: tuple[str, ...]
 
     @classmethod
     def parse(cls, text):
@@ -47,7 +48,9 @@ class Case:
                 for rule, _, tag in (word.partition("/") for word in words(marker[1])):
                     groups[rule, tag or place].append(place)
         expected = tuple(Expected(rule, tuple(places)) for (rule, _), places in groups.items())
-        return cls(frozenset(words(judges[1])), files, expected)
+        return cls(
+            frozenset(words(judges[1])), files, expected, tuple(re.findall(r"^then:(.+)", preamble, re.MULTILINE))
+        )
 
     @property
     def options(self):

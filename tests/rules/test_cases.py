@@ -1,6 +1,9 @@
+import subprocess
+
 import pytest
 
 from compactlint.findings.registry import rule_names
+from platforms import posix_only
 from rules.cases import CASES, Case
 
 SAMPLE = """judges: one, two
@@ -17,6 +20,15 @@ def test_the_findings_are_the_marked_ones(name, checkout):
     report = checkout.report(*case.options)
     assert report["summary"]["errors"] == []
     assert case.problems(report["findings"]) == []
+
+
+@posix_only
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case.commands])
+def test_the_commands_of_a_case_succeed(name, checkout, installed):
+    checkout.write(CASES[name].files)
+    for command in CASES[name].commands:
+        done = subprocess.run(["bash", "-c", command], input="", capture_output=True, text=True, timeout=120)
+        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
 
 
 def test_cases_name_real_rules_and_every_rule_has_one():

@@ -46,6 +46,9 @@ def fix_and_verify(checkout, files, *options):
     assert {name: checkout.read(name) for name in files} == fixed
     assert (again["findings"], again["summary"]["fixed"]) == (report["findings"], [])
     new = tally(again["findings"]) - tally(finding for finding in before if not finding["fix"])
+    if any(finding["rule"] == "beta-header-mismatch" for finding in before):
+        # No fix removes a beta, so one that stood in for the right one is now reported as idle.
+        new = Counter({key: count for key, count in new.items() if key[1] != "beta-without-edit"})
     if any(finding["rule"] == "ignored-option" for finding in before):
         # That rule stands in for every fault inside the option, and those show once the option is read.
         assert "ignored-option" not in {rule for _, rule in new}, fixed
@@ -122,7 +125,7 @@ def test_every_fault_is_fixed_in_every_layout(suffix, checkout, body, random):
         ("core/text-stream-collected-into-history-py", "(await stream.get_final_message()).content"),
         ("core/no-thinking-edit-models-differ-in-retention-py", '{"type": "clear_thinking_20251015", "keep": "all"},'),
         ("flow/json-import-supplies-model-and-trigger-ts", '"summariseAfter": 50000'),
-        ("flow/on-demand-under-the-threshold-beta-py", 'betas=["compact-2026-09-04"],'),
+        ("flow/on-demand-under-the-threshold-beta-py", 'betas=[constants.COMPACTION_BETA, "compact-2026-09-04"],'),
         ("flow/trigger-from-a-settings-class-py", "Field(default=600_000,"),
         ("frameworks/litellm-router-deployment-compacts", "turns.append(reply.choices[0].message.model_dump())"),
     ],

@@ -50,7 +50,7 @@ def show(item):
 
 
 def _fields(record):
-    values = (getattr(record, name) for name in record.__struct_fields__ if name != "span")
+    values = (getattr(record, name) for name in record.__struct_fields__ if name not in ("span", "declared"))
     return " ".join(show(value) for value in values if value not in _PLAIN_VALUES)
 
 

@@ -33,6 +33,7 @@ CALLER_LEVELS = 4  # from a request up to its callers
 HOPS = 8  # from a mention through the names that carry it
 SIBLINGS = 8  # other functions that are run on a shared history
 READERS = 3_000  # expressions visited in the search for all that reads what a fix changes
+READER_DEPTH = 100  # nodes around an expression in that search
 READING_FILES = 100  # opened for one name in that search
 CANDIDATE_FILES = 24  # searched for the users of one name
 

@@ -8,6 +8,7 @@ from compactlint.fixes.leftovers import remove_leftovers
 from compactlint.fixes.place import Place, members, pair_named
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.syntax import ir
+from compactlint.syntax.source import Language
 
 _ASYNC_FUNCTION = re.compile(r"[^({=]*\basync\b")
 
@@ -40,9 +41,9 @@ def join_text(editor: Editor) -> list[Splice]:
     empty, wanted = _literal(editor, ""), _literal(editor, "text")
     if editor.lines.source.language.is_python:
         return editor.replace_text(f"{empty}.join({text} for block in {blocks.span.text} if {kind} == {wanted})")
-    return editor.replace_text(
-        f"{blocks.span.text}.map((block) => ({kind} === {wanted} ? {text} : {empty})).join({empty})"
-    )
+    # A copy of `any` is a list of `any`, which gives the callback's parameter the type that strict mode demands.
+    listed = blocks.span.text if editor.lines.source.language is Language.JAVASCRIPT else f"[...{blocks.span.text}]"
+    return editor.replace_text(f"{listed}.map((block) => ({kind} === {wanted} ? {text} : {empty})).join({empty})")
 
 
 def read_variable(editor: Editor, variable: Place, intent: ReadVariable) -> list[Splice]:

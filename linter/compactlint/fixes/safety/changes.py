@@ -35,6 +35,7 @@ class Reading(IntEnum):
     """What becomes of a value, from harmless to harmful."""
 
     SENT = auto()  # by a request that the fix is meant for
+    ENCODED = auto()  # as text, which goes nowhere else
     UNSEEN = auto()  # code outside the project may read it
     SHOWN = auto()  # other code prints, stores, sends or searches it, whatever its shape
     LOST = auto()  # it goes where it cannot be followed
@@ -53,6 +54,10 @@ class Subject(Struct, frozen=True):
     @property
     def is_text(self) -> bool:
         return self.effect is Effect.EXTENDS and not self.keys
+
+    def is_bare(self, path: Path) -> bool:
+        """Whether code gets a replaced value by itself or in a plain list, and so with nothing to say what it is."""
+        return not path or (self.effect is Effect.RESHAPES and not self.keys and set(path) == {Step.ELEMENT})
 
     @property
     def may_change_truth(self) -> bool:

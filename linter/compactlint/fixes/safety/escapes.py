@@ -4,6 +4,7 @@ Order and conditions are ignored. Each expression that may hold the value is vis
 value, so `{"edits": [EDIT]}` holds `EDIT` at `("edits", ELEMENT)`.
 """
 
+import re
 from collections.abc import Collection, Iterable
 
 from compactlint.analysis import limits, outline
@@ -17,6 +18,7 @@ from compactlint.syntax.navigation import children
 from compactlint.syntax.source import Span
 
 _LONGEST_PATH = 12
+_WHOLE_INSTANCE = re.compile(r"\b(?:self|this|cls)\b(?!\.)|__dict__")
 
 
 class Escapes:
@@ -30,6 +32,7 @@ class Escapes:
         self._is_sent = False
         self._visited: set[tuple[object, Path]] = set()
         self._chaining_methods: set[str] = set()  # that return their own instance
+        self._members: dict[str | Step, bool] = {}  # those that give the value, and whether any code asks them
         self._pending: list[tuple[Place, Path]] = []
 
     def worst_reading(self) -> Reading:
@@ -37,7 +40,7 @@ class Escapes:
             self._step(*self._pending.pop())
         if not self.references.is_complete:
             self.note(Reading.LOST)
-        return max(self._worst, Reading.SENT if self._is_sent else Reading.UNSEEN)
+        return max(self._worst, Reading.SENT if self._is_sent and all(self._members.values()) else Reading.UNSEEN)
 
     def note(self, reading: Reading) -> None:
         self._is_sent |= reading is Reading.SENT
@@ -45,7 +48,7 @@ class Escapes:
 
     def note_use(self, path: Path, *, is_tolerant: bool = False) -> None:
         """Code works with what an expression holds. That can go wrong only if it is the changed value itself."""
-        is_tolerant |= bool(path) or self.subject.effect is Effect.EXTENDS
+        is_tolerant |= not self.subject.is_bare(path) or self.subject.effect is Effect.EXTENDS
         self.note(Reading.SHOWN if is_tolerant else Reading.DEPENDED_ON)
 
     def is_new(self, what: object, path: Path) -> bool:
@@ -58,8 +61,14 @@ class Escapes:
 
     def follow(self, place: Place, path: Path) -> None:
         """An expression holds the value."""
-        if self.is_new(place.node, path):
+        if len(place.path) >= limits.READER_DEPTH:
+            self.note(Reading.LOST)
+        elif self.is_new(place.node, path):
             self._pending.append((place, path))
+
+    def encode(self, text: Place, path: Path) -> None:
+        self.note(Reading.ENCODED)
+        self.follow(text, (Step.TEXT, *path))
 
     def _step(self, place: Place, path: Path) -> None:
         node = place.node
@@ -103,14 +112,17 @@ class Escapes:
             case ir.Slice() if path:
                 self.follow(place.outer, path)
             case ir.Template():
-                self.follow(place.outer, (Step.TEXT, *path))
+                self.encode(place.outer, path)
             case ir.Compare(operator="==", left=left, right=right) if _is_null(left) or _is_null(right):
                 pass
             case ir.Compare(operator="in", left=key, right=right) if right is place.node and self._is_other(key, path):
                 pass
             case ir.Compare(operator="instanceof") | ir.Unary(operator="typeof") | ir.Switch():
                 self.note(Reading.SHOWN)
-            case ir.Binary() | ir.Compare() | ir.Unary() | ir.Index() | ir.Slice() | ir.Pair() | ir.Opaque():
+            case ir.Binary() | ir.Compare() | ir.Unary() | ir.Index() | ir.Slice() | ir.Pair():
+                self.note_use(path)
+            case ir.Opaque():  # such as JSX, which hands it to a component
+                self.note(Reading.LOST)
                 self.note_use(path)
 
     def _is_other(self, key: ir.Node, path: Path) -> bool:
@@ -147,6 +159,8 @@ class Escapes:
             self.note(Reading.DEPENDED_ON)
         elif isinstance(container.node, ir.Call):
             known_calls.passed(self, container, key, path)
+        elif isinstance(container.node, ir.Yield):  # of a dictionary comprehension
+            self._returned(container, path)
         else:
             self.follow(container, (key, *path))
 
@@ -155,6 +169,9 @@ class Escapes:
             self.note_use(path)
         elif isinstance(spread.parent, ir.Call):
             known_calls.spread_into(self, spread, path)
+        elif isinstance(spread.parent, ir.Yield):
+            if (inner := self.element(path)) is not None:
+                self._returned(spread.outer, inner)
         else:
             self.follow(spread.outer, path)
 
@@ -168,11 +185,12 @@ class Escapes:
                 known_calls.counted(self, access, path)
             case _ if key == "__dict__":
                 self.follow(access, path)
-            case ir.Assign(target=target, value=value) if target is access.node:
+            case ir.Assign(target=target, value=value, operator=None) if target is access.node:
                 is_harmless = not path and self.subject.effect is Effect.EXTENDS
                 if not is_harmless and (inner := self.part(key, path)) and value:
                     self.share(access.outer.inner(value), inner)
             case _ if (inner := self.part(key, path)) is not None:
+                self._members[key] = True
                 self.follow(access, inner)
 
     def _assigned(self, value: Place, path: Path) -> None:
@@ -183,7 +201,7 @@ class Escapes:
                 self.note_use(path)
             return
         self.bind(binder.inner(binder.node.target), path)
-        if isinstance(binder.node, ir.Assign) and isinstance(binder.parent, ir.Assign | ir.Call | ir.Compare):
+        if isinstance(binder.node, ir.Assign):
             self.follow(binder, path)
 
     def bind(self, target: Place, path: Path) -> None:
@@ -194,7 +212,10 @@ class Escapes:
             case ir.Name(name=name) if len(target.path) > 2 and isinstance(target.path[-3], ir.Class):
                 self._class_member(target.outer.outer, name, path)
             case ir.Name(name=name):
-                self.variable(self.references.variable_at(target, name), path)
+                variable = self.references.variable_at(target, name)
+                self.variable(variable, path)
+                if not variable.scope.path and not self.references.uses(variable):
+                    self.note(Reading.UNSEEN)  # it is there for someone
             case ir.Attribute(owner=owner, name=name):
                 is_field = self.references.class_of_receiver(target.inner(owner))
                 self.share(target.inner(owner), (Member(name) if is_field else name, *path))
@@ -252,6 +273,7 @@ class Escapes:
             self.follow(holder, path)
 
     def _class_member(self, owner: Place, name: str, path: Path) -> None:
+        self._members.setdefault(name, False)
         self.instance(owner, (Member(name), *path))
         self.follow(owner, (Member(name), *path))
         for mention in self.references.mentions(owner, name):
@@ -277,11 +299,12 @@ class Escapes:
             assert isinstance(member.node, ir.Assign)
             if outline.last_name(member.node.target) == name:
                 self.check_type(member.node.declared, member, path[1:])
-            if isinstance(method := member.node.value, ir.Function) and (self_ := receiver_of(member.inner(method))):
-                self._receiver(member.inner(method), self_, path)
+            if isinstance(method := member.node.value, ir.Function) and _is_worth_parsing(method, name):
+                self._receiver(member.inner(method), path)
 
-    def _receiver(self, method: Place, name: str, path: Path) -> None:
-        for mention in self.references.mentions(method, name):
+    def _receiver(self, method: Place, path: Path) -> None:
+        name = receiver_of(method)
+        for mention in self.references.mentions(method, name) if name else ():
             if isinstance(mention.parent, ir.Return) and mention.function and mention.function is method.node:
                 self._chaining_methods.add(mention.function.name)
             elif isinstance(mention.node, ir.Name) and not binder_of(mention):
@@ -370,6 +393,11 @@ def is_tested(place: Place) -> bool:
         case ir.If(test=test) | ir.While(test=test) | ir.Conditional(test=test) | ir.Logical(left=test):
             return test is place.node
     return isinstance(place.parent, ir.Unary) and place.parent.operator == "not"
+
+
+def _is_worth_parsing(method: ir.Function, member: str) -> bool:
+    """Whether it may name a member, or use its instance as a whole."""
+    return member in method.span.text or bool(_WHOLE_INSTANCE.search(method.span.text.partition(")")[2]))
 
 
 def _is_null(node: ir.Node) -> bool:

@@ -22,7 +22,7 @@ _PLAIN_BASES = frozenset({"object", "ABC", "Generic", "Protocol"})
 # Libraries' functions, by their last name.
 _COPIES = frozenset(
     {"dict", "list", "tuple", "set", "frozenset", "copy", "deepcopy", "MappingProxyType", "reversed"}
-    | {"structuredClone", "freeze", "from", "Set", "Headers", "assign", "concat", "resolve"}
+    | {"defaultdict", "deque", "structuredClone", "freeze", "from", "Set", "Headers", "assign", "concat", "resolve"}
 )
 _SCALAR_CONVERSIONS = frozenset({"int", "float", "Number", "parseInt", "getenv", "get", "min", "max", "round", "floor"})
 _ENCODERS = frozenset({"dumps", "stringify", "str", "String", "join", "format"})
@@ -60,6 +60,10 @@ def spread_into(escapes: Escapes, spread: Place, path: Path) -> None:
         inner = escapes.element(path)
         if inner is not None:
             passed(escapes, call, Step.ELEMENT, inner)
+        elif not path and outline.last_name(call.node) in _ADDS_ONE and (collection := _collection_of(escapes, call)):
+            escapes.share(collection, path)
+        elif not path and not all(isinstance(callee, Library) for callee in escapes.references.callees(call)):
+            escapes.note(Reading.DEPENDED_ON)  # its parameters go by position
     elif path:
         passed(escapes, call, path[0] if isinstance(path[0], str) else Step.ELEMENT, path[1:])
     elif any(pair_named(call.node, key) for key in escapes.subject.keys if isinstance(key, str)):
@@ -71,26 +75,32 @@ def spread_into(escapes: Escapes, spread: Place, path: Path) -> None:
 def passed(escapes: Escapes, call: Place, slot: Slot, path: Path) -> None:
     """The value is an argument."""
     assert isinstance(call.node, ir.Call)
-    callee = call.node.callee
-    if callee.span in escapes.requests:
+    name = outline.last_name(call.node)
+    if call.node.callee.span in escapes.requests:
         escapes.note(Reading.SENT)
-    elif isinstance(callee, ir.Attribute) and callee.name in _ADDS_ONE | _ADDS_ALL and _is_library(escapes, call):
-        receiver = call.inner(callee, callee.owner)
-        escapes.share(receiver, _within(slot, path) if callee.name in _ADDS_ALL else (_key_set_by(call.node), *path))
-        if callee.name == "setdefault":
+    elif name in _ADDS_ONE | _ADDS_ALL and (collection := _collection_of(escapes, call)):
+        escapes.share(collection, _within(slot, path) if name in _ADDS_ALL else (_key_set_by(call.node), *path))
+        if name == "setdefault":
             escapes.follow(call, path)
     else:
         for definition in escapes.references.callees(call):
             _pass_to(escapes, definition, call, slot, path)
 
 
-def _is_library(escapes: Escapes, call: Place) -> bool:
-    """Whether a method may be a collection's. One of the project's that has the same name is followed as well."""
-    assert isinstance(call.node, ir.Call) and isinstance(call.node.callee, ir.Attribute)
-    owner = call.inner(call.node.callee, call.node.callee.owner)
-    found = escapes.references.definitions(owner)
-    is_built = any(isinstance(one, Library) and _last_name(one) not in _COPIES and "." in one.name for one in found)
-    return escapes.references.class_of_receiver(owner) is None and not is_built
+def _collection_of(escapes: Escapes, call: Place) -> Place | None:
+    """The receiver of a method, unless it is known to be an object of some class, and so no list or mapping."""
+    assert isinstance(call.node, ir.Call)
+    if not isinstance(method := call.node.callee, ir.Attribute):
+        return None
+    receiver, references = call.inner(method, method.owner), escapes.references
+    for found in references.definitions(receiver):
+        if isinstance(found, Library) and "." in found.name and _last_name(found) not in _COPIES | _DECODERS:
+            return None
+        if isinstance(found, Place) and isinstance(found.node, ir.Call):
+            makers = references.callees(found)
+            if any(isinstance(one, Place) and isinstance(one.node, ir.Class) for one in makers):
+                return None
+    return None if references.class_of_receiver(receiver) else receiver
 
 
 def _key_set_by(call: ir.Call) -> str | Step:
@@ -162,8 +172,8 @@ def _pass_to_library(escapes: Escapes, library: Library, call: Place, slot: Slot
     elif name == "getattr" and slot == 0 and len(call.node.arguments) > 1:
         if (inner := escapes.part(key_of(call.node.arguments[1]), path)) is not None:
             escapes.follow(call, inner)
-    elif name in _ENCODERS and not (is_scalar and subject.effect is Effect.RESHAPES):
-        escapes.follow(call, (Step.TEXT, *path))
+    elif name in _ENCODERS and not _needs_strings(escapes, name, path):
+        escapes.encode(call, path)
     elif name in _DECODERS and path[:1] == (Step.TEXT,):
         escapes.follow(call, path[1:])
     elif name in ("map", "flatMap") and path[:1] == (Step.CALL,):
@@ -177,6 +187,11 @@ def _pass_to_library(escapes: Escapes, library: Library, call: Place, slot: Slot
         escapes.follow(call, path)
     else:
         _pass_to_unseen(escapes, call, path)
+
+
+def _needs_strings(escapes: Escapes, encoder: str, path: Path) -> bool:
+    subject = escapes.subject
+    return encoder == "join" and subject.effect is Effect.RESHAPES and not subject.keys and subject.is_bare(path)
 
 
 def _pass_to_unseen(escapes: Escapes, call: Place, path: Path) -> None:
@@ -215,14 +230,16 @@ def method_called(escapes: Escapes, call: Place, name: str, path: Path) -> None:
         key = key_of(arguments[0]) if arguments else Step.ELEMENT
         if (inner := escapes.part(key, path)) is not None:
             escapes.follow(call, inner)
-    elif name in _KEEPS or name in _ENCODERS:
-        escapes.follow(call, (Step.TEXT, *path) if name in _ENCODERS else path)
+    elif name in _KEEPS:
+        escapes.follow(call, path)
+    elif name in _ENCODERS and not _needs_strings(escapes, name, path):
+        escapes.encode(call, path)
     elif name in ("insert", "splice") and not path:
         escapes.note_use(path)
     elif name in ("items", "values") and path:
         _walk_entries(escapes, call, name, path)
     elif name not in _ADDS_ONE | _ADDS_ALL | _VISITS:
-        escapes.note(Reading.SHOWN)
+        escapes.note_use(path, is_tolerant=bool(subject.keys))
         escapes.follow(call, path)
     return None
 
@@ -241,10 +258,9 @@ def counted(escapes: Escapes, length: Place, path: Path) -> None:
 def result_shared(escapes: Escapes, call: Place, path: Path) -> None:
     """The value is put into an object that a call returned."""
     assert isinstance(call.node, ir.Call)
-    callee = call.node.callee
-    if isinstance(callee, ir.Attribute) and callee.name in _GETS and _is_library(escapes, call):
+    if outline.last_name(call.node) in _GETS and (collection := _collection_of(escapes, call)):
         key = key_of(call.node.arguments[0]) if call.node.arguments else Step.ELEMENT
-        return escapes.share(call.inner(callee, callee.owner), (key, *path))
+        return escapes.share(collection, (key, *path))
     for definition in escapes.references.callees(call):
         match definition:
             case Library() if _last_name(definition) in _COPIES | _KEEPS:

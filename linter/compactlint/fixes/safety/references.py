@@ -39,7 +39,9 @@ class References:
         """Every name, attribute, string and import within a scope that is spelt so."""
         if (scope, name) not in self._mentions:
             words = occurrences(name, scope.node.span if scope.path else outline.whole(scope.module))
-            self._mentions[scope, name] = list(_spelt(scope, name, [word.start for word in words]))
+            near = list(_around(scope, [word.start for word in words]))
+            self._mentions[scope, name] = [place for place in near if _spelling(place.node) == name]
+            self.is_complete &= all(len(place.path) < limits.READER_DEPTH for place in near)
             self.is_complete &= not (scope.module.damage and any(damage_over(word, scope.module) for word in words))
         return self._mentions[scope, name]
 
@@ -309,14 +311,14 @@ def _yields_module(node: ir.Node, path: str) -> bool:
 def _around(scope: Place, offsets: list[int]) -> Iterator[Place]:
     """The nodes in a scope that cover any of some offsets. No other function is loaded."""
     for node in children(scope.node) if scope.path else scope.module.body:
-        if bisect_left(offsets, node.span.start) < bisect_left(offsets, node.span.end):
+        is_near = bisect_left(offsets, node.span.start) < bisect_left(offsets, node.span.end)
+        if is_near and len(scope.path) < limits.READER_DEPTH:
             yield scope.inner(node)
             yield from _around(scope.inner(node), offsets)
 
 
-def _spelt(scope: Place, word: str, offsets: list[int]) -> Iterator[Place]:
-    for place in _around(scope, offsets):
-        match place.node:
-            case ir.Name(name=name) | ir.Attribute(name=name) | ir.Constant(value=name) | ir.Import(alias=name):
-                if name == word:
-                    yield place
+def _spelling(node: ir.Node) -> object:
+    match node:
+        case ir.Name(name=name) | ir.Attribute(name=name) | ir.Import(alias=name):
+            return name
+    return node.value if isinstance(node, ir.Constant) else None

@@ -32,7 +32,7 @@ def asserted_after(value: Span, *keywords: str) -> Span | None:
 
 
 class Types:
-    """A library's type is taken to admit what that library wants. The project's own admit only a key that they spell."""
+    """A library's type is taken to admit what that library wants. Any other admits only a new key that it spells."""
 
     def __init__(self, references: References, new_key: str | None) -> None:
         self._references = references

@@ -33,7 +33,7 @@ def judged(remedy: Remedy, requests: Collection[Span], module_of: ModuleOf, prog
             reading = judge.reading_of(intent)
             if reading is Reading.DEPENDED_ON:
                 return None
-            is_safe &= reading is Reading.SENT
+            is_safe &= reading <= Reading.ENCODED
             # The SDK's own objects do for the next request, but whoever else gets them may need plain data.
             takes_objects = isinstance(intent, intents.ReadVariable) and reading is Reading.SENT
             kept.append(replace(intent, to_data="") if takes_objects else intent)
