@@ -9,7 +9,7 @@ from compactlint.syntax.source import Span
 from compactlint_rules._common import REJECTED, used_here
 
 
-@rule("clear-thinking-not-first", Severity.ERROR, acceptance=True, combines=True)
+@rule("clear-thinking-not-first", Severity.ERROR, acceptance=True)
 def check(request: Request) -> Iterator[Fault]:
     """The thinking edit follows another edit.
 
@@ -36,7 +36,11 @@ def check(request: Request) -> Iterator[Fault]:
     """
     ordered = [edit for edit in request.edits if edit.feature and not edit.field.is_many]
     for place, edit in enumerate(ordered):
-        earlier = [other for other in ordered[:place] if other.feature is not edit.feature and other.when & edit.when]
+        earlier = [
+            other
+            for other in ordered[:place]
+            if other.feature is not edit.feature and (other.when & edit.when).can_hold()
+        ]
         if edit.feature is Feature.CLEAR_THINKING and earlier:
             yield Fault(
                 edit.span,

@@ -8,7 +8,7 @@ from compactlint.findings.rule import Fault, Note, rule
 from compactlint_rules._common import REJECTED, model_note
 
 
-@rule("clear-thinking-without-thinking", Severity.ERROR, acceptance=True, combines=True)
+@rule("clear-thinking-without-thinking", Severity.ERROR, acceptance=True)
 def check(request: Request) -> Iterator[Fault]:
     """Thinking is cleared on a request that does not think.
 

@@ -7,7 +7,7 @@ from compactlint.findings.finding import Severity
 from compactlint.findings.rule import Fault, Note, rule
 
 
-@rule("clearing-after-compaction", Severity.WARNING, combines=True)
+@rule("clearing-after-compaction", Severity.WARNING)
 def check(request: Request) -> Iterator[Fault]:
     """Tool results are cleared no earlier than compaction runs.
 
@@ -46,7 +46,7 @@ def check(request: Request) -> Iterator[Fault]:
     for clearing, compaction in product(request.edits_of(Feature.CLEAR_TOOL_USES), request.edits_of(Feature.COMPACT)):
         for clear, compact in product(clearing.counts("trigger"), compaction.counts("trigger")):
             # A trigger under the floor is `invalid-config`'s to report.
-            if clear.when & compact.when and clear.value >= compact.value >= MINIMUM_COMPACT_TRIGGER:
+            if (clear.when & compact.when).can_hold() and clear.value >= compact.value >= MINIMUM_COMPACT_TRIGGER:
                 yield Fault(
                     clear.span or compact.span or clearing.span,
                     f"Clearing starts at {clear.value:,} tokens, but compaction has already run at {compact.value:,}.",

@@ -9,7 +9,7 @@ from compactlint.findings.rule import Fault, Note, rule
 from compactlint_rules._common import REJECTED, compaction_notes
 
 
-@rule("conflicting-parameters", Severity.ERROR, acceptance=True, combines=True)
+@rule("conflicting-parameters", Severity.ERROR, acceptance=True)
 def check(request: Request) -> Iterator[Fault]:
     """The request combines parameters that exclude each other.
 
@@ -67,7 +67,7 @@ def check(request: Request) -> Iterator[Fault]:
 def _beside_on_demand(request: Request) -> Iterator[Fault]:
     for edit in request.on_demand:
         for name, field, when in _excluded_by_compaction(request.body):
-            if when & edit.when:
+            if (when & edit.when).can_hold():
                 yield Fault(
                     field.span or edit.span,
                     f"On-demand compaction cannot go with `{request.spelling.key(name)}`.",
@@ -92,7 +92,7 @@ def _excluded_by_compaction(body: Field) -> Iterator[tuple[str, Field, Guard]]:
 def _beside_thread(request: Request) -> Iterator[Fault]:
     thread = request.body.get("thread")
     for edit in request.edits_of(*Feature):
-        if edit.feature and thread.is_set & edit.when and not _may_keep_all_thinking(edit):
+        if edit.feature and (thread.is_set & edit.when).can_hold() and not _may_keep_all_thinking(edit):
             yield Fault(
                 thread.span or edit.span,
                 f"A message thread cannot go with {edit.feature.label}.",

@@ -94,8 +94,8 @@ def check(request: Request) -> Iterator[Fault]:
 def _unmet_needs(request: Request, block: CarriedBlock) -> Iterator[str]:
     feature = block.feature
     unresolved = any_of(edit.when for edit in request.edits if edit.feature is None)
-    if feature is Feature.COMPACT and not block.when & (request.uses(feature) | unresolved):
+    if feature is Feature.COMPACT and not (block.when & (request.uses(feature) | unresolved)).can_hold():
         yield f"the `{feature.type}` edit"
     # A bad beta that the compacting call shares is reported there.
-    if not block.origin_lacks_beta and not block.when & request.betas.may_send(feature.beta):
+    if not block.origin_lacks_beta and not (block.when & request.betas.may_send(feature.beta)).can_hold():
         yield f"the beta `{feature.beta}`"

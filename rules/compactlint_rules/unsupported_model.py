@@ -7,7 +7,7 @@ from compactlint.findings.rule import Fault, rule
 from compactlint_rules._common import COMPACTION, REJECTED, compaction_notes, listed, used_here
 
 
-@rule("unsupported-model", Severity.ERROR, acceptance=True, combines=True)
+@rule("unsupported-model", Severity.ERROR, acceptance=True)
 def check(request: Request) -> Iterator[Fault]:
     """Compaction is asked of a model that lacks it.
 

@@ -1,18 +1,19 @@
 """Conditions against truth tables. A table is the set of rows, one value for each test, in which a condition holds."""
 
 from functools import reduce
-from itertools import product
+from itertools import combinations, product
 from operator import and_
+from random import Random
 from typing import NamedTuple
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, ENVIRONMENT, NEVER, Guard, any_of, assumption, certain, fresh, landmark
+from compactlint.analysis.guards import ALWAYS, ENVIRONMENT, NEVER, Guard, any_of, assumption, certain, fresh
 
 TESTS = [fresh(), assumption(), fresh(), assumption(), fresh()]
-PLACES = {test.atom: place for place, test in enumerate(TESTS)}
+PLACES = {test: place for place, test in enumerate(TESTS)}
 ROWS = frozenset(product((False, True), repeat=len(TESTS)))
 
 
@@ -23,9 +24,9 @@ class Formula(NamedTuple):
 
 def table_of(guard):
     def holds(node, row):
-        while node not in (ALWAYS, NEVER):
-            node = node.high if row[PLACES[node.atom]] else node.low
-        return node is ALWAYS
+        if node.is_negation:
+            return not holds(node.negation, row)
+        return row[PLACES[node]] if node.is_test else node is not NEVER and all(holds(one, row) for one in node.literals)
 
     return {row for row in ROWS if holds(guard, row)}
 
@@ -50,16 +51,16 @@ seeded = settings(derandomize=True, deadline=None)
 
 @seeded
 @given(FORMULAS)
-def test_a_condition_has_its_formulas_table_and_is_the_one_object_that_does(formula):
+def test_a_condition_has_its_formulas_table(formula):
     assert table_of(formula.guard) == formula.table
-    assert guard_of(formula.table) is formula.guard
-    assert bool(formula.guard) == bool(formula.table)
+    assert formula.guard.can_hold() == bool(formula.table)
 
 
 @seeded
 @given(FORMULAS, FORMULAS)
 def test_implication_is_inclusion(first, second):
-    assert first.guard.implies(second.guard) == (first.table <= second.table)
+    assert (not (first.guard & ~second.guard).can_hold()) == (first.table <= second.table)
+    assert first.table <= second.table or not first.guard.implies(second.guard)
 
 
 @seeded
@@ -67,39 +68,35 @@ def test_implication_is_inclusion(first, second):
 def test_a_simplified_condition_agrees_within_its_context_and_gains_no_test(formula, context):
     simpler = formula.guard.given(context.guard)
     assert table_of(simpler) & context.table == formula.table & context.table
-    assert set(simpler.atoms()) <= set(formula.guard.atoms())
+    assert set(simpler.tests()) <= set(formula.guard.tests())
 
 
 @seeded
 @given(FORMULAS)
 def test_ordinarily_every_assumption_holds(formula):
     def assumed(row):
-        return tuple(value or test.atom.is_assumption for test, value in zip(TESTS, row, strict=True))
+        return tuple(value or test.is_assumption for test, value in zip(TESTS, row, strict=True))
 
     assert table_of(formula.guard.ordinarily()) == {row for row in ROWS if assumed(row) in formula.table}
 
 
-@seeded
-@given(FORMULAS)
-def test_the_atoms_are_the_tests_that_matter(formula):
-    def matters(place):
-        return any((*row[:place], not row[place], *row[place + 1 :]) not in formula.table for row in formula.table)
+@pytest.mark.parametrize("seed", range(30))
+def test_conditions_that_are_built_from_each_other_stay_exact(seed):
+    random, width = Random(seed), 9
+    everything = (1 << 2**width) - 1
+    made = [(fresh(), sum(1 << row for row in range(2**width) if row >> place & 1)) for place in range(width)]
+    for _ in range(400):
+        (first, rows), (second, other_rows) = random.choices(made, k=2)
+        guard, table = random.choice(
+            [(first & second, rows & other_rows), (first | second, rows | other_rows), (~first, everything ^ rows)]
+        )
+        assert (guard.can_hold(), (~guard).can_hold()) == (table != 0, table != everything)
+        made.append((guard, table))
 
-    assert set(formula.guard.atoms()) == {atom for atom, place in PLACES.items() if matters(place)}
 
-
-@seeded
-@given(st.lists(st.sampled_from(["holds", "fails", "either", "unasked"]), max_size=limits.LANDMARKS))
-def test_a_proxy_implies_the_landmarks_that_its_condition_does(roles):
-    marks = [landmark() for _ in roles]
-    condition = any_of(fresh() for _ in range(limits.TEST_NODES + 1))
-    for mark, role in zip(marks, roles, strict=True):
-        condition &= {"holds": mark, "fails": ~mark, "either": mark | fresh(), "unasked": ALWAYS}[role]
-    proxy = condition.bounded()
-    assert not proxy.is_exact
-    assert [(proxy.implies(mark), proxy.implies(~mark)) for mark in marks] == [
-        (role == "holds", role == "fails") for role in roles
-    ]
+def test_the_arms_of_an_if_add_up_to_the_path_that_led_to_it():
+    path, test = fresh() & ~(fresh() & fresh()), fresh() | fresh()
+    assert path & test | path & ~test is path
 
 
 def test_the_environment_can_be_left_open():
@@ -120,23 +117,22 @@ def test_a_context_removes_what_it_settles():
 
 
 def test_many_independent_tests_stay_exact():
-    tests = [fresh() for _ in range(limits.GUARD_NODES)]
+    tests = [fresh() for _ in range(300)]
     path = reduce(and_, tests)
     assert all(path.implies(test) for test in tests)
     assert path & any_of(~test for test in tests) is NEVER
 
 
-def test_an_intricate_condition_becomes_one_test_that_agrees_with_itself():
-    tests = [fresh() for _ in range(limits.TEST_NODES + 1)]
-    simple, intricate = any_of(tests[1:]), any_of(tests)
-    assert simple.bounded() is simple
-    assert intricate.bounded() is not intricate
-    assert (~intricate).bounded() is ~intricate.bounded()
-    assert set(intricate.bounded().atoms()) >= set(intricate.atoms())
-
-
-def test_a_condition_of_exponential_size_is_built_and_can_still_go_either_way():
+def test_a_condition_whose_decision_diagram_would_be_exponential_stays_exact():
     left, right = [fresh() for _ in range(40)], [fresh() for _ in range(40)]
     some_pair = any_of(one & other for one, other in zip(left, right, strict=True))
     assert some_pair not in (ALWAYS, NEVER)
-    assert some_pair & ~some_pair is NEVER
+    assert not (some_pair & ~any_of(left)).can_hold()
+    assert (some_pair & ~any_of(left[1:])).can_hold()
+
+
+@pytest.mark.parametrize(("holes", "fits"), [(6, False), (7, True)])
+def test_what_a_short_search_leaves_open_is_decided_all_the_same(holes, fits):
+    sits = [[fresh() for _ in range(holes)] for _ in range(7)]
+    clashes = any_of(one[hole] & other[hole] for one, other in combinations(sits, 2) for hole in range(holes))
+    assert (reduce(and_, map(any_of, sits)) & ~clashes).can_hold() == fits

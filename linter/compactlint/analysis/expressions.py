@@ -4,7 +4,7 @@ import re
 
 from compactlint.analysis import limits
 from compactlint.analysis.attributes import attribute, index
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard
+from compactlint.analysis.guards import ALWAYS, Guard
 from compactlint.analysis.library.types import instance_test, is_class, type_name
 from compactlint.analysis.machine import Machine, handles
 from compactlint.analysis.mappings import add_rest, copy_record, key_of, merge, new_record, put, write
@@ -177,10 +177,7 @@ def combine(machine: Machine, symbol: str, left: Value, right: Value, span: Span
 
 def test(machine: Machine, node: ir.Node) -> Guard:
     """When an expression is true."""
-    holds = _test(machine, node)
-    if machine.when.implies(holds):
-        return ALWAYS
-    return holds.given(machine.when).bounded() if holds.overlaps(machine.when) else NEVER
+    return _test(machine, node).given(machine.when)
 
 
 def _test(machine: Machine, node: ir.Node) -> Guard:

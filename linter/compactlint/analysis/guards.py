@@ -1,125 +1,131 @@
-"""The conditions under which things happen, as binary decision diagrams over the program's unresolved tests.
+"""Path conditions, as formulas over the program's unresolved tests. They are never approximated.
 
-Equal conditions are the same object, so "can these two happen together" is one conjunction, and twenty independent
-`if`s cost twenty nodes instead of a million paths.
+A condition is a set of literals that all hold. A literal is a test, its negation, or the negation of another set:
+
+    if a: return        {~a}
+    if b and c: return  {~a, ~{b, c}}
+    if b: ...           {~a, ~{b, c}, b}, which implies ~c
+
+Equal sets are one object. The operators give `NEVER` or `ALWAYS` where a short search proves it, which is all that the
+evaluator needs: what it does on an impossible path is recorded under a condition that cannot hold. `can_hold` is exact.
 """
 
 from collections.abc import Iterable
+from functools import reduce
 from itertools import count
+from operator import or_
 
-from compactlint.analysis import limits
+from compactlint.analysis.solver import by_order, search, solve
 
-_orders, _serials = count(1), count()
-_SERIAL_BITS = 48
 ENVIRONMENT = object()  # the subject of the assumption that a variable is not set
-effort = [0]  # decision nodes built so far, which count against a run's budget
-
-
-class Atom:
-    """One unresolved test. It owns the tables of the nodes that branch on it, so they are freed with it."""
-
-    __slots__ = ("conjunctions", "is_assumption", "is_landmark", "nodes", "order", "subject")
-
-    def __init__(self, order: int, subject: object, is_assumption: bool) -> None:
-        self.order = order
-        self.subject = subject
-        self.is_assumption = is_assumption
-        self.is_landmark = False
-        # Keyed by two serial numbers in one integer: tuples would be most of the collector's work.
-        self.nodes: dict[int, Guard] = {}
-        self.conjunctions: dict[int, Guard] = {}
+_SUPPORT_BITS = 4096
+_orders, _tests = count(1), count()
+_EMPTY: frozenset["Guard"] = frozenset()
+_QUICK_VISITS, _PATIENT_VISITS = 24, 400  # to clauses, in a search
 
 
 class Guard:
-    __slots__ = ("atom", "count", "high", "implied", "low", "negation", "proxy", "serial", "size")
+    __slots__ = (
+        *("conjunctions", "_can_hold", "is_assumption", "is_negation", "is_test", "literals", "negation"),
+        *("newest", "order", "sets", "simplified", "subject", "support"),
+    )
 
-    high: "Guard"
-    low: "Guard"
-
-    def __init__(self, atom: Atom) -> None:
-        self.atom = atom
-        self.serial = next(_serials)
-        self.negation: Guard | None = None
-        self.proxy: Guard | None = None
-        self.size = 0  # at least its number of nodes, once that has been needed
-        self.count = 0  # the exact number, likewise
-        self.implied: frozenset[Guard] | None = None  # the landmarks, or their negations, that it implies
+    def __init__(self, support: int) -> None:
+        """A literal; `_of` makes a set of several."""
+        self.order = next(_orders)
+        self.literals = frozenset((self,))
+        self.newest = self
+        self.support = support  # a Bloom filter of its tests
+        self.negation: Guard = None  # type: ignore[assignment]  # a literal always has one, and a set once it is asked
+        self.is_test = self.is_assumption = self.is_negation = False
+        self.subject: object = None  # the value that a test is about
+        self._can_hold: bool | None = None
+        self.sets: dict[frozenset[Guard], Guard] = {}  # those whose newest literal this is, so they are freed with it
+        self.conjunctions: dict[Guard, Guard] = {}  # with older conditions, likewise
+        self.simplified: dict[Guard, Guard] = {}
 
     def __and__(self, other: "Guard") -> "Guard":
-        return _conjoin(self, other)
+        if self is ALWAYS or self is other or other is NEVER:
+            return other
+        if other is ALWAYS or self is NEVER:
+            return self
+        if self.order < other.order:
+            self, other = other, self
+        if (result := self.conjunctions.get(other)) is None:
+            result = self.conjunctions[other] = _conjoin(self, other)
+        return result
 
     def __or__(self, other: "Guard") -> "Guard":
-        return other if self is NEVER else _not(_conjoin(_not(self), _not(other)))
+        if self is NEVER or self is other or other is ALWAYS:
+            return other
+        return self if other is NEVER or self is ALWAYS else _disjoin(self, other)
 
     def __invert__(self) -> "Guard":
-        return _not(self)
+        if self.negation is None:
+            self.negation = Guard(self.support)
+            self.negation.negation, self.negation.is_negation = self, True
+        return self.negation
 
     def __bool__(self) -> bool:
-        """Whether the condition can hold."""
+        """Whether the condition may hold, so far as has been worked out."""
         return self is not NEVER
 
+    def can_hold(self) -> bool:
+        """Whether there is a path on which it holds. Raises LimitError."""
+        if self._can_hold is None:
+            found = self is not NEVER and search(self.literals, _EMPTY, _PATIENT_VISITS)
+            self._can_hold = solve(self.literals) if found is None else found
+        return self._can_hold
+
     def overlaps(self, other: "Guard") -> bool:
-        """Whether both can hold. Quicker than `&`, since it stops at the first way that they can."""
-        return _overlap(self, other, set())
+        """Whether both may hold. Quicker than `&` where they share no test."""
+        return self & other is not NEVER if self.support & other.support else NEVER not in (self, other)
 
     def implies(self, other: "Guard") -> bool:
-        return not _overlap(self, _not(other), set())
+        if other is NEVER or self is NEVER:
+            return self is NEVER
+        return other.literals <= self.literals or not self.overlaps(~other)
 
     def given(self, context: "Guard") -> "Guard":
         """A simpler condition that agrees with this one wherever the context holds."""
-        if self is context:
-            return ALWAYS
-        memo: dict[tuple[Guard, Guard], Guard] = {}
-        simpler = _restrict(self, context, memo)
-        effort[0] += len(memo)
+        if not self.support & context.support:
+            return self
+        if (simpler := self.simplified.get(context)) is None:
+            simpler = self.simplified[context] = _restrict(self, context)
         return simpler
 
     def ordinarily(self, *, in_any_environment: bool = False) -> "Guard":
         """This condition where every assumption holds, or every one but those about the environment."""
         return _assume(self, in_any_environment, {})
 
-    def bounded(self) -> "Guard":
-        """This condition, or a single test in its place if it is too intricate to carry along a path."""
-        is_small = _measure(self) <= limits.TEST_NODES or _count(self) <= limits.TEST_NODES
-        return self if is_small else _proxy(self)
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether no proxy stands in it. With one, it may seem possible when it is not."""
-        return not any(isinstance(node.atom.subject, Guard) for node in _nodes(self))
-
-    def atoms(self) -> list[Atom]:
-        """The tests that it depends on, oldest first, those behind its proxies included."""
-        found: set[Atom] = set()
-        pending = [self]
+    def tests(self) -> list["Guard"]:
+        """The tests that it is written in, oldest first."""
+        seen, pending = set(self.literals), list(self.literals)
         while pending:
-            new = {node.atom for node in _nodes(pending.pop())} - found
-            found |= new
-            pending += [atom.subject for atom in new if isinstance(atom.subject, Guard)]
-        return sorted(found, key=lambda atom: atom.order)
+            pending += (new := pending.pop().negation.literals - seen)
+            seen |= new
+        return sorted((literal for literal in seen if not literal.is_negation), key=by_order)
 
 
-_TERMINAL = Atom(0, None, False)
-ALWAYS, NEVER = Guard(_TERMINAL), Guard(_TERMINAL)
+ALWAYS, NEVER = Guard(0), Guard(0)
 ALWAYS.negation, NEVER.negation = NEVER, ALWAYS
-ALWAYS.implied = NEVER.implied = frozenset()
+ALWAYS.literals = NEVER.literals = _EMPTY
 
 
 def fresh(subject: object = None) -> Guard:
     """A test that may go either way. The subject is the value that it tests."""
-    return _node(Atom(next(_orders), subject, False), NEVER, ALWAYS)
-
-
-def landmark() -> Guard:
-    """A test that must not be forgotten when a long path is simplified."""
-    test = fresh()
-    test.atom.is_landmark = True
+    test = Guard(1 << next(_tests) % _SUPPORT_BITS)
+    for side in (test, ~test):
+        side.is_test = True
+    test.subject = subject
     return test
 
 
 def assumption(subject: object = None) -> Guard:
     """A test that the user did not write, and that usually holds: a loop runs, nothing raises, a default stands."""
-    return _node(Atom(next(_orders), subject, True), NEVER, ALWAYS)
+    test = fresh(subject)
+    test.is_assumption = True
+    return test
 
 
 def certain(holds: bool) -> Guard:
@@ -133,184 +139,82 @@ def any_of(guards: Iterable[Guard]) -> Guard:
     return result
 
 
-def _node(atom: Atom, low: Guard, high: Guard) -> Guard:
-    if low is high:
-        return low
-    key = low.serial << _SERIAL_BITS | high.serial
-    node = atom.nodes.get(key)
-    if node is None:
-        node = atom.nodes[key] = Guard(atom)
-        node.low, node.high = low, high
-    return node
-
-
-def _not(guard: Guard) -> Guard:
-    if guard.negation is None:
-        guard.negation = _node(guard.atom, _not(guard.low), _not(guard.high))
-        guard.negation.negation, guard.negation.size = guard, guard.size
-        effort[0] += 1
-    return guard.negation
-
-
-def _proxy(guard: Guard) -> Guard:
-    """One test that stands for a whole condition. It still implies the landmarks that the condition does."""
-    if guard.proxy is None:
-        holds = _node(Atom(next(_orders), guard, True), NEVER, ALWAYS)
-        holds.atom.is_landmark = True
-        proxy = holds if _holds_ordinarily(guard, set()) else _not(holds)
-        for side in sorted(_implied(guard), key=lambda side: -side.atom.order)[: limits.LANDMARKS]:
-            proxy = _and(proxy, side, [limits.GUARD_NODES])
-        guard.proxy, _not(guard).proxy = proxy, _not(proxy)
-    return guard.proxy
-
-
-def _implied(guard: Guard) -> frozenset[Guard]:
-    if guard.implied is None:
-        atom, low, high = guard.atom, guard.low, guard.high
-        if low is not NEVER and high is not NEVER:
-            guard.implied = (found := _implied(high)) and found & _implied(low)
-        else:
-            guard.implied = _implied(high if low is NEVER else low)
-            if atom.is_landmark:
-                guard.implied |= {_node(atom, NEVER, ALWAYS) if low is NEVER else _node(atom, ALWAYS, NEVER)}
-    return guard.implied
-
-
-def _nodes(guard: Guard) -> list[Guard]:
-    seen, found = {ALWAYS, NEVER}, [] if guard.atom is _TERMINAL else [guard]
-    for node in found:
-        if (low := node.low) not in seen:
-            seen.add(low)
-            found.append(low)
-        if (high := node.high) not in seen:
-            seen.add(high)
-            found.append(high)
-    effort[0] += len(seen) // 4
-    return found
-
-
-def _count(guard: Guard) -> int:
-    if not guard.count:
-        guard.count = len(_nodes(guard))
-    return guard.count
-
-
-def _holds_ordinarily(guard: Guard, failed: set[Guard]) -> bool:
-    if guard.atom is _TERMINAL or guard in failed:
-        return guard is ALWAYS
-    failed.add(guard)
-    branches = (guard.high,) if guard.atom.is_assumption else (guard.high, guard.low)
-    return any(_holds_ordinarily(branch, failed) for branch in branches)
-
-
-class _TooIntricateError(Exception):
-    pass
+def _of(literals: frozenset[Guard], newest: Guard | None = None, support: int = 0) -> Guard:
+    """The condition that is a set of literals."""
+    if len(literals) < 2:
+        return next(iter(literals), ALWAYS)
+    newest = newest or max(literals, key=by_order)
+    if (made := newest.sets.get(literals)) is None:
+        made = newest.sets[literals] = Guard(support or reduce(or_, [literal.support for literal in literals]))
+        made.literals, made.newest = literals, newest
+    return made
 
 
 def _conjoin(first: Guard, second: Guard) -> Guard:
-    """A conjunction that would be too large is made with a proxy for its larger side, so every guard stays small."""
-    if first is ALWAYS or first is second:
-        return second
-    if second is ALWAYS:
-        return first
-    work = [limits.GUARD_NODES * 2]
-    try:
-        result = _and(first, second, work)
-        spent = limits.GUARD_NODES * 2 - work[0]
-        effort[0] += spent
-        if not result.size:
-            most = _measure(first) + _measure(second) + spent
-            result.size = most if most <= limits.GUARD_NODES else _count(result)
-        if result.size <= limits.GUARD_NODES:
-            return result
-    except _TooIntricateError:
-        effort[0] += limits.GUARD_NODES * 2
-    smaller, larger = sorted((first, second), key=_count)
-    return _conjoin(smaller, _proxy(larger))
-
-
-def _measure(guard: Guard) -> int:
-    if not guard.size:
-        guard.size = _count(guard)
-    return guard.size
-
-
-def _overlap(first: Guard, second: Guard, failed: set[tuple[Guard, Guard]]) -> bool:
-    while first is not NEVER and second is not NEVER and first.negation is not second:
-        if first is ALWAYS or second is ALWAYS or first is second or len(failed) > limits.GUARD_NODES**2:
-            return True
-        if first.atom.order < second.atom.order:
-            first, second = second, first
-        low, high = (second.low, second.high) if second.atom is first.atom else (second, second)
-        if first.low is NEVER or low is NEVER:
-            first, second = first.high, high
-        elif first.high is NEVER or high is NEVER:
-            first, second = first.low, low
-        elif (first, second) in failed:
-            return False
-        else:
-            failed.add((first, second))
-            if _overlap(first.high, high, failed):
-                return True
-            first, second = first.low, low
-    return False
-
-
-def _and(first: Guard, second: Guard, work: list[int]) -> Guard:
-    if first is second or second is ALWAYS:
-        return first
-    if first is ALWAYS:
-        return second
-    if first is NEVER or second is NEVER or first.negation is second:
-        return NEVER
-    # The newest test is on top, so narrowing a long path by one more test takes one step.
-    if first.atom.order < second.atom.order:
+    if not first.support & second.support:
+        newest = first.newest if first.newest.order > second.newest.order else second.newest
+        return _of(first.literals | second.literals, newest, first.support | second.support)
+    # The longer one is kept as it is, so a path's condition stays a superset of those that it has passed through.
+    if len(first.literals) < len(second.literals):
         first, second = second, first
-    atom = first.atom
-    key = first.serial << _SERIAL_BITS | second.serial
-    result = atom.conjunctions.get(key)
-    if result is None:
-        work[0] -= 1
-        if work[0] < 0:
-            raise _TooIntricateError
-        low, high = (second.low, second.high) if second.atom is atom else (second, second)
-        result = _node(atom, _and(first.low, low, work), _and(first.high, high, work))
-        atom.conjunctions[key] = result
-    return result
+    if not (new := _propagated(second.literals - first.literals, first.literals)):
+        return NEVER if new is None else first
+    support = reduce(or_, [literal.support for literal in new])
+    if search([*new, *_clauses_near(support, first)], first.literals, _QUICK_VISITS) is False:
+        return NEVER
+    return _of(first.literals | new, max(first.newest, *new, key=by_order), first.support | support)
 
 
-def _restrict(guard: Guard, context: Guard, memo: dict[tuple[Guard, Guard], Guard]) -> Guard:
-    if context.atom is _TERMINAL or guard.atom is _TERMINAL:
-        return guard
-    if guard is context:
+def _clauses_near(support: int, guard: Guard) -> list[Guard]:
+    """The clauses of a condition that are about some tests, or share one with such a clause."""
+    clauses = [literal for literal in guard.literals if not literal.is_test]
+    support = reduce(or_, [clause.support for clause in clauses if clause.support & support], support)
+    return [clause for clause in clauses if clause.support & support]
+
+
+def _propagated(literals: frozenset[Guard], known: frozenset[Guard]) -> frozenset[Guard] | None:
+    """Unit propagation: what some literals add to those that are known; None if they plainly contradict them."""
+    added: set[Guard] = set()
+    for literal in literals:
+        denied = literal.negation.literals
+        if not (still_open := denied - known):
+            return None
+        if literal.is_test:
+            added.add(literal)
+        elif not any(one.negation in known for one in still_open):
+            added |= literal.literals if len(still_open) == len(denied) else (~_of(still_open)).literals - known
+    return None if any(one.negation in added or one.negation in known for one in added) else frozenset(added)
+
+
+def _disjoin(first: Guard, second: Guard) -> Guard:
+    """What the two have in common is factored out, so the arms of an `if` add up to the condition that led to it."""
+    if not (common := first.literals & second.literals):
+        return ~(~first & ~second)
+    if len(common) in (len(first.literals), len(second.literals)):
+        return first if len(common) == len(first.literals) else second
+    either = _of(first.literals - common) | _of(second.literals - common)
+    return _of(common | either.literals)
+
+
+def _restrict(guard: Guard, context: Guard) -> Guard:
+    if context.literals <= guard.literals:  # a path, seen from a point that it has passed through
+        return _of(guard.literals - context.literals)
+    if context.implies(guard):
         return ALWAYS
-    if (result := memo.get((guard, context))) is not None:
-        return result
-    atom = guard.atom
-    if context.atom.order > atom.order:
-        while context.atom.order > atom.order and NEVER in (context.low, context.high):
-            context = context.high if context.low is NEVER else context.low
-    if context.atom is _TERMINAL:
-        return guard
-    if context.atom.order > atom.order:
-        result = _restrict(guard, context.low | context.high, memo)
-    else:
-        low, high = (context.low, context.high) if context.atom is atom else (context, context)
-        if low is NEVER:
-            result = _restrict(guard.high, high, memo)
-        elif high is NEVER:
-            result = _restrict(guard.low, low, memo)
-        else:
-            result = _node(atom, _restrict(guard.low, low, memo), _restrict(guard.high, high, memo))
-    memo[guard, context] = result
-    return result
+    return _of(_propagated(guard.literals - context.literals, context.literals) or _EMPTY) if guard & context else NEVER
 
 
 def _assume(guard: Guard, in_any_environment: bool, memo: dict[Guard, Guard]) -> Guard:
-    if guard.atom is _TERMINAL:
+    if not guard.support:
         return guard
     if guard not in memo:
-        atom, high = guard.atom, _assume(guard.high, in_any_environment, memo)
-        is_assumed = atom.is_assumption and not (in_any_environment and atom.subject is ENVIRONMENT)
-        memo[guard] = high if is_assumed else _node(atom, _assume(guard.low, in_any_environment, memo), high)
+        if guard.is_negation:
+            memo[guard] = ~_assume(guard.negation, in_any_environment, memo)
+        elif guard.is_test:
+            is_assumed = guard.is_assumption and not (in_any_environment and guard.subject is ENVIRONMENT)
+            memo[guard] = ALWAYS if is_assumed else guard
+        else:
+            memo[guard] = ALWAYS
+            for literal in sorted(guard.literals, key=by_order):
+                memo[guard] &= _assume(literal, in_any_environment, memo)
     return memo[guard]

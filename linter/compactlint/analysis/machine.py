@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, effort
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption
 from compactlint.analysis.scopes import ClassValue, Closure, Frame, Scope
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import (
@@ -85,7 +85,6 @@ class Machine(ABC):
         self.has_skipped_handler = False  # a budget kept it out of code that was handed a reply
         self.followed = 0  # characters of code followed because of what it was handed
         self.steps = 0
-        self._effort = effort[0]
         self._deadline = limits.STEPS
         self.when = ALWAYS
         self.scope = Scope(None, ALWAYS)
@@ -131,8 +130,6 @@ class Machine(ABC):
         return _HANDLERS[type(node)](self, node)
 
     def check_steps(self) -> None:
-        self.steps += (effort[0] - self._effort) // 4
-        self._effort = effort[0]
         if self.steps > limits.STEPS:
             raise limits.LimitError(f"more than {limits.STEPS:,} steps")
         if self.steps > self._deadline:

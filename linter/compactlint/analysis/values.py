@@ -286,7 +286,7 @@ def marks_in(*values: Value) -> Marks:
 
 def tested_by(guard: Guard) -> list[Value]:
     """The values that a condition tests."""
-    return [atom.subject for atom in guard.atoms() if isinstance(atom.subject, Value)]
+    return [test.subject for test in guard.tests() if isinstance(test.subject, Value)]
 
 
 def unknown_from(span: Span | None, *operands: Value) -> Unknown:

@@ -111,11 +111,6 @@ class Request(Struct, eq=False, dict=True):
         return self.body.when
 
     @property
-    def is_exact(self) -> bool:
-        """Whether the conditions of the request and its edits were tracked without simplifying."""
-        return self.when.is_exact and all(edit.when.is_exact for edit in (*self.edits, *self.on_demand))
-
-    @property
     def config(self) -> Field:
         return self.body.get("context_management")
 
@@ -188,13 +183,11 @@ def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:
 
     With `within`, the request's own condition, a need that always holds is not met by a cure that only may.
     """
-    if not needed.overlaps(cure):
-        return True
-    if not (needed.is_exact and cure.is_exact):
-        return False
+    if not (needed & cure).can_hold():
+        return needed.can_hold()
     ordinary = needed.ordinarily()
-    if ordinary and not ordinary.overlaps(cure.ordinarily()):
+    if ordinary.can_hold() and not (ordinary & cure.ordinarily()).can_hold():
         return True
-    if within is None or (within & ~needed).ordinarily(in_any_environment=True):
+    if within is None or (within & ~needed).ordinarily(in_any_environment=True).can_hold():
         return False
-    return bool((needed & ~cure).ordinarily(in_any_environment=True))
+    return (needed & ~cure).ordinarily(in_any_environment=True).can_hold()

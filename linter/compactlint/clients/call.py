@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from compactlint.analysis.guards import ALWAYS, Guard, landmark
+from compactlint.analysis.guards import ALWAYS, Guard, fresh
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.marks import REPLY_KINDS
 from compactlint.analysis.snapshots import snapshot
@@ -86,7 +86,7 @@ class Call(Struct, frozen=True):
         if reply is None or not compacts or request.never_grows:
             return self._blank_reply(stands_for)
         exchange.is_on_demand = not request.uses(Feature.COMPACT)
-        exchange.compacted = compacts & landmark()
+        exchange.compacted = compacts & fresh()
         exchange.reply = reply(self.machine, exchange)
         return exchange.reply
 

@@ -197,5 +197,5 @@ class _Pass:
         open_requests = sent if machine.focus else exchanges
         needs_caller = any(depends_on_caller(one) or state.changes_global(machine, one) for one in open_requests)
         stores = set() if sent else state.stores_of(machine, self.entry.site)
-        is_rough = machine.has_skipped_handler or not all(exchange.request.is_exact for exchange in sent)
+        is_rough = machine.has_skipped_handler
         return Run(self.entry, exchanges, self.passes_out, needs_caller, stores, steps, self.cut_short, is_rough)

@@ -60,8 +60,6 @@ def _request_rules(names: frozenset[str]) -> list[Rule]:
 
 def _faults(request: Request, rules: list[Rule], settings: SettingsByFolder) -> Iterator[tuple[Rule, Fault]]:
     rules = [rule for rule in rules if rule.acceptance or not request.never_grows]
-    if not request.is_exact:
-        rules = [rule for rule in rules if not rule.combines]
     faults = ((rule, fault) for rule in rules for fault in rule.check(request))
     found = [(rule, fault) for rule, fault in faults if rule.name in settings.at(fault.span.source.path).rules]
     replaced = {name for rule, _ in found for name in rule.replaces}

@@ -43,7 +43,6 @@ class Rule(Struct, frozen=True):
     page: str  # Markdown: a one-line summary, then sections
     subject: str  # "request", or "file" for the housekeeping rules that the engine calls itself
     acceptance: bool  # it is about whether the API accepts the request, so it holds for token counting too
-    combines: bool  # it fires when two things can happen together, which a simplified condition cannot tell
     replaces: tuple[str, ...]  # rules that stay quiet about a request on which this one fires
 
     @property
@@ -57,14 +56,11 @@ def rule(
     *,
     subject: str = "request",
     acceptance: bool = False,
-    combines: bool = False,
     replaces: tuple[str, ...] = (),
 ) -> Callable[[Check], Rule]:
     """Declare a rule. The function is named `check`, and its docstring is the rule's page."""
 
     def declare(check: Check) -> Rule:
-        return Rule(
-            name, severity, check, inspect.cleandoc(check.__doc__ or ""), subject, acceptance, combines, replaces
-        )
+        return Rule(name, severity, check, inspect.cleandoc(check.__doc__ or ""), subject, acceptance, replaces)
 
     return declare

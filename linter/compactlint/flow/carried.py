@@ -23,15 +23,14 @@ def find_carried(exchange: Exchange, exchanges: list[Exchange]) -> Iterator[Carr
 def _is_other_branch(origin: Exchange, rounds: list[Request], exchanges: list[Exchange]) -> bool:
     """Whether a call is what happens instead of the compacting one."""
     compacts = any_of(one.request.uses(Feature.COMPACT) for one in exchanges if one.occasion is origin.occasion)
-    return not origin.is_on_demand and any(not one.when & compacts for one in rounds)
+    return not origin.is_on_demand and any(not (one.when & compacts).can_hold() for one in rounds)
 
 
 def _carried(origin: Exchange, request: Request) -> CarriedBlock | None:
     when = request.when & origin.compacted & keeps(origin, request.body.get("messages").value, is_sent=True)
     feature = Feature.ON_DEMAND if origin.is_on_demand else Feature.COMPACT
     compacts = origin.request.uses(feature)
-    # Under a simplified condition a call may seem to follow the one that it replaces; a token count replaces none.
-    if not when or not (request.when.is_exact or request.never_grows):
+    if not when.can_hold():
         return None
     origin_lacks_beta = lacks(compacts, origin.request.betas.may_send(feature.beta))
     return CarriedBlock(feature, origin.request.span, when, origin_lacks_beta)

@@ -59,10 +59,13 @@ def _empty_results(history: History, event: Event) -> Iterator[Value]:
     if not history.is_after_call(event) or _follows_unseen_check(history, event):
         return
     for when, new in options(event.value, event.when & exchange.request.when & ~exchange.compacted):
-        # A simplified condition may have lost the very test that we look for.
-        parts = [item.value for item in elements(new, when) if item.guard.is_exact] if type(new) is Items else [new]
+        parts = (
+            [item.value for item in elements(new, when) if (item.guard & when).can_hold()]
+            if type(new) is Items
+            else [new]
+        )
         is_result = any(exchange.marks_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
-        if is_result and not history.is_held_by(new) and (when & event.when).ordinarily() and when.is_exact:
+        if is_result and not history.is_held_by(new) and (when & event.when).ordinarily().can_hold():
             yield new
 
 
@@ -115,4 +118,4 @@ def _checks_summary(when: Guard, tests: list[_BlockTest]) -> bool:
 
 
 def _rules_out_null(when: Guard, summary: Value) -> bool:
-    return bool(when) and not when & is_null(summary)
+    return when.can_hold() and not (when & is_null(summary)).can_hold()

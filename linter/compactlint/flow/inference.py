@@ -42,7 +42,7 @@ def infer_loss(history: History, neighbours: Neighbours) -> Loss | None:
 def _stands_in_for(store: Event, keeping: list[Event]) -> bool:
     """Whether the code that stores the block on some paths stores something else on all the others."""
     is_same_code = any(other.span == store.span for other in keeping)
-    return is_same_code and store.when.is_exact and not any(other.when.overlaps(store.when) for other in keeping)
+    return is_same_code and not any((other.when & store.when).can_hold() for other in keeping)
 
 
 def _files_block(history: History) -> bool:
