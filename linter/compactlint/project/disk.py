@@ -1,6 +1,8 @@
 """The files as one check sees them: those on the disk, or those of a commit, with unsaved text laid over them."""
 
 import os
+import stat
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
@@ -37,7 +39,7 @@ class Disk(Struct, frozen=True, eq=False, dict=True):
         if entries and not os.path.isdir(folder):
             return entries
         with os.scandir(folder) as found:
-            entries = entries | {entry.name: entry.is_dir(follow_symlinks=False) for entry in found}
+            entries = entries | {entry.name: _is_real_folder(entry) for entry in found}
         if self.repository is None:
             return entries
         return {name: is_folder for name, is_folder in entries.items() if not self._is_hidden(as_prefix(folder) + name)}
@@ -79,7 +81,10 @@ class Disk(Struct, frozen=True, eq=False, dict=True):
 
     def _names_in(self, folder: str) -> frozenset[str]:
         if folder not in self._listings:
-            self._listings[folder] = frozenset(os.listdir(folder) if os.access(folder, os.R_OK) else ())
+            try:
+                self._listings[folder] = frozenset(os.listdir(folder))
+            except OSError:
+                self._listings[folder] = frozenset()
         return self._listings[folder]
 
     @cached_property
@@ -100,3 +105,10 @@ class Disk(Struct, frozen=True, eq=False, dict=True):
                 if name:
                     entries[folder][name] = path != file
         return dict(entries)
+
+
+def _is_real_folder(entry: os.DirEntry[str]) -> bool:
+    is_folder = entry.is_dir(follow_symlinks=False)
+    if sys.platform == "win32" and is_folder:  # A junction passes for a folder, but can loop like any link.
+        return entry.stat(follow_symlinks=False).st_reparse_tag != stat.IO_REPARSE_TAG_MOUNT_POINT
+    return is_folder

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator
 
 
 def absolute(path: str, folder: str = "") -> str:
-    return os.path.abspath(os.path.join(folder, path)).replace(os.sep, "/")
+    drive, rest = os.path.splitdrive(os.path.abspath(os.path.join(folder, path)))
+    # Editors and shells disagree on the case of a drive's letter.
+    return ((drive.upper() if drive.endswith(":") else drive) + rest).replace(os.sep, "/")
 
 
 def relative(path: str, folder: str) -> str:
-    return posixpath.relpath(path, folder)
+    """No relative path leads to another drive, so a path there stays as it is."""
+    is_reachable = os.path.splitdrive(path)[0] == os.path.splitdrive(folder)[0]
+    return posixpath.relpath(path, folder) if is_reachable else path
 
 
 def as_prefix(folder: str) -> str:
@@ -36,8 +40,14 @@ def lineage(path: str) -> Iterator[str]:
 
 def folders_of(paths: Iterable[str]) -> set[str]:
     """Every folder above any of these paths."""
-    parents = {path.rpartition("/")[0] or "/" for path in paths}
+    parents = set(map(_parent, paths))
     return {folder for parent in parents for folder in lineage(parent)}
+
+
+def _parent(path: str) -> str:
+    """Quicker than `dirname`. The top folder keeps its slash, as in `/` and `C:/`."""
+    folder = path.rpartition("/")[0]
+    return folder if "/" in folder else f"{folder}/"
 
 
 class Scope:
@@ -51,7 +61,7 @@ class Scope:
     def __contains__(self, path: str) -> bool:
         if path in self.named:
             return True
-        folder = path.rpartition("/")[0] or "/"
+        folder = _parent(path)
         if folder not in self._folders:
             self._folders[folder] = not self.named.isdisjoint(lineage(folder))
         return self._folders[folder]

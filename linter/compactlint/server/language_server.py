@@ -2,10 +2,11 @@
 
 import asyncio
 import gc
+from pathlib import Path
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.uris import from_fs_path, to_fs_path
+from pygls.uris import to_fs_path
 
 from compactlint import __version__
 from compactlint.findings.finding import Finding
@@ -79,7 +80,7 @@ class Server(LanguageServer):
     def _uri_of(self, path: str) -> str:
         """An open document keeps the editor's own spelling of its URI."""
         uris = (document.uri for document in self.workspace.text_documents.values())
-        return next((uri for uri in uris if _path_of(uri) == path), from_fs_path(path) or path)
+        return next((uri for uri in uris if _path_of(uri) == path), Path(path).as_uri())
 
 
 def _path_of(uri: str) -> str | None:
