@@ -1,11 +1,12 @@
+import io
 import os
-import pty
 import sys
 
 import pytest
 
-from compactlint.cli import progress
+from compactlint.cli import progress, windows
 from compactlint.engine.linter import Linter
+from platforms import posix_only
 from project.samples import CLEARING, FAULTY
 
 
@@ -53,11 +54,24 @@ def test_a_stream_that_cannot_show_every_character(checkout, monkeypatch):
     assert CLEARING.encode() in result.stdout
 
 
+@pytest.mark.parametrize(("chosen", "expected"), [("", "中".encode()), ("cp1252", rb"\u4e2d")])
+def test_a_pipe_on_windows_gets_utf8_unless_told_otherwise(monkeypatch, chosen, expected):
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", "backslashreplace", write_through=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "environ", {"PYTHONIOENCODING": chosen})
+        for name in ("stdout", "stderr"):
+            patch.setattr(sys, name, pipe)
+        windows.prepare()
+    pipe.write("中\udcff")
+    assert pipe.buffer.getvalue() == expected + rb"\udcff"
+
+
+@posix_only
 def test_progress_shows_on_a_terminal_and_is_erased(monkeypatch):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
-    with open(screen, "rb", buffering=0) as shown, open(terminal, "w") as stderr:
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "w", encoding="utf-8") as stderr:
         monkeypatch.setattr(sys, "stderr", stderr)
         line = progress.Progress()
         line.update(3, 7)

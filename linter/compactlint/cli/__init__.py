@@ -20,9 +20,14 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
+        if sys.platform == "win32":
+            from compactlint.cli.windows import prepare
+
+            prepare()
         from compactlint.cli.group import compactlint  # Ctrl-C may come during the imports, too.
 
-        compactlint(prog_name="compactlint")
+        # On Windows, click would expand `--exclude "*.js"` and a name such as `[id].ts` against the disk.
+        compactlint(prog_name="compactlint", windows_expand_args=False)
     except KeyboardInterrupt:
         sys.exit(EXIT_INTERRUPTED)
     except Exception as error:  # A traceback's exit status, 1, would read as "findings".

@@ -1,5 +1,6 @@
 """Where output goes, and how it may look there."""
 
+import errno
 import os
 import shutil
 import sys
@@ -16,6 +17,8 @@ from compactlint.project.reading import cause_of
 from compactlint.reports.text import plain
 from compactlint.reports.view import View
 from compactlint.syntax.source import Source
+
+_CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 
 class Failure(click.ClickException):
@@ -80,11 +83,11 @@ def output(path: str | None = None, *, standard: TextIO | None = None) -> Iterat
             stream.flush()
         else:
             os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-            with open(path, "w", encoding="utf-8", errors="backslashreplace") as file:
+            with open(path, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
                 yield file
     except OSError as error:
         if path is None:
             # What is still buffered would fail again when the interpreter exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError):
+        if not (isinstance(error, BrokenPipeError) or (path is None and error.errno == _CLOSED_PIPE)):
             raise Failure(f"cannot write to {path or 'the output'}: {cause_of(error)}") from error

@@ -15,6 +15,7 @@ RECURSION_LIMIT = 12_000
 _STACK_BYTES = 128 * 2**20
 _FRAME_SLOTS = 2**17
 _MAX_WORKERS = 4
+_WAIT_SECONDS = 0.2
 
 _forked_job: Callable[[str], Any]  # inherited through the fork, with all that it refers to
 
@@ -25,7 +26,9 @@ class JobFailure(str):
 
 def worker_count() -> int:
     # Only Linux forks safely without an exec, and a spawned worker would have to import and index everything again.
-    return min(len(os.sched_getaffinity(0)), _MAX_WORKERS) if sys.platform == "linux" else 1
+    if sys.platform == "linux":
+        return min(len(os.sched_getaffinity(0)), _MAX_WORKERS)
+    return 1
 
 
 def run_jobs(job: Callable[[str], T], paths: Sequence[str], workers: int) -> Iterator[tuple[str, T | JobFailure]]:
@@ -62,7 +65,8 @@ def _attempt(job: Callable[[str], T], path: str) -> T | JobFailure:
     thread = threading.Thread(target=work, daemon=True)
     thread.start()
     threading.stack_size(usual)
-    thread.join()
+    while thread.is_alive():
+        thread.join(_WAIT_SECONDS)  # On Windows, Ctrl-C does not end a wait.
     return results[0]
 
 
