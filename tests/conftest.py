@@ -5,12 +5,22 @@ import os
 import subprocess
 import sys
 import sysconfig
+import zlib
 
 import pytest
 from click.testing import CliRunner
 
 from compactlint.cli.group import compactlint
 from compactlint.project.cache import FOLDER_VARIABLE
+
+LONGEST_ID = 200
+
+
+def pytest_make_parametrize_id(val):
+    """pytest puts a test's id into an environment variable, and Windows caps those at 32,767 characters."""
+    if isinstance(val, str | bytes) and len(val) > LONGEST_ID:
+        return f"{val[:40]!a}...{zlib.crc32(ascii(val).encode()):08x}"
+    return None
 
 
 @pytest.fixture(autouse=True, scope="session")

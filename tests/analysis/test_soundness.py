@@ -47,7 +47,7 @@ def run_javascript():
     if not shutil.which("node"):
         pytest.skip("needs Node")
     command = ["node", Path(__file__).with_name("run_programs.cjs")]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as node:
 
         def run(text):
             print(json.dumps([text, WORLDS]), file=node.stdin, flush=True)

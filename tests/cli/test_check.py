@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from compactlint import __version__
 from compactlint.engine import jobs, workers
 from compactlint.findings.registry import rule_names
 from compactlint.reports.render import FORMATS
-from platforms import posix_only
+from platforms import linux_only, posix_only
 from project.samples import CLEARING, FAULTY, SOUND, SPREAD_OUT, WRONG_BETA
 
 
@@ -28,7 +29,7 @@ def test_fail_on(checkout, level, status):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["absent.py"], "absent.py: no such file"),
+        (["absent.py"], "absent.py: the system cannot find" if sys.platform == "win32" else "absent.py: no such file"),
         (["notes.txt"], "notes.txt: not a kind of file"),
         (["--select", "sintax-error"], "did you mean `syntax-error`?"),
         (["explain", "sintax-error"], "did you mean `syntax-error`?"),
@@ -113,7 +114,7 @@ def test_fixing_stdin_prints_the_text_and_leaves_the_file(checkout, text):
     assert checkout.read("a.py") == FAULTY
 
 
-@pytest.mark.parametrize("count", [2, 12], ids=["in-process", "forked"])
+@pytest.mark.parametrize("count", [2, pytest.param(12, marks=linux_only)], ids=["in-process", "forked"])
 def test_an_internal_error_names_its_file_and_spares_the_rest(checkout, monkeypatch, count):
     examine = jobs.examine
     monkeypatch.setattr(workers, "worker_count", lambda: 2)
@@ -127,12 +128,16 @@ def test_an_internal_error_names_its_file_and_spares_the_rest(checkout, monkeypa
     assert not Path("compactlint-baseline.json").exists()
 
 
+@linux_only
 def test_a_dying_worker_costs_one_file():
     results = dict(workers.run_jobs(lambda path: os._exit(1) if path == "c" else path.upper(), "abcdef", workers=2))
     assert isinstance(results.pop("c"), workers.JobFailure)
     assert list(results.values()) == list("ABDEF")
 
 
+@pytest.mark.skipif(
+    sys.platform == "win32" and sys.version_info >= (3, 12), reason="Python has a lower limit of its own"
+)
 def test_jobs_can_recurse_deeply_through_c():
     def descend(depth):
         return depth and sum(map(descend, [depth - 1])) + 1

@@ -35,9 +35,10 @@ class Repository:
         self.checkout = checkout
         self.git("init", "--quiet")
         self.git("config", "core.hooksPath", ".git/hooks")
+        self.git("config", "core.autocrlf", "false")  # Git for Windows turns it on.
 
     def git(self, *arguments, check=True):
-        return subprocess.run(["git", *IDENTITY, *arguments], capture_output=True, text=True, check=check)
+        return subprocess.run(["git", *IDENTITY, *arguments], capture_output=True, encoding="utf-8", check=check)
 
     def stage(self, files):
         self.checkout.write({name: text for name, text in files.items() if text is not None})
@@ -156,7 +157,7 @@ def test_unstaged_changes_are_not_overwritten_by_a_fix(repository, checkout):
 
 def test_all_files_are_checked_on_request(repository):
     repository.start({"old.py": FAULTY}, "pre-commit")
-    done = subprocess.run(["pre-commit", "run", "--all-files"], capture_output=True, text=True)
+    done = subprocess.run(["pre-commit", "run", "--all-files"], capture_output=True, encoding="utf-8")
     assert (done.returncode, CLEARING in done.stdout) == (1, True)
 
 

@@ -7,21 +7,23 @@ from msgspec.structs import replace
 
 from compactlint.findings.baseline import BaselineError, read_baseline, write_baseline
 from compactlint.findings.outcome import Notice
+from compactlint.project.paths import absolute
 from compactlint.syntax.source import Location
 from reports.samples import finding_at
 
 # Written by the first release. Never regenerate it: every later release must still open it.
 FORMAT_1 = Path(__file__).with_name("baseline-format-1.json")
+ROOT = absolute("/repo")  # with a drive on Windows
 
 
-def found(path="app/agent.py", anchor="turn", line=1, root="/repo"):
+def found(path="app/agent.py", anchor="turn", line=1, root=ROOT):
     return finding_at(Location(f"{root}/{path}", line, 1, line, 5), anchor=anchor)
 
 
 ACCEPTED = [found("配置.py", ""), found(line=3), found(line=9)]
 
 
-def apply(findings, path=FORMAT_1, root="/repo", in_scope=lambda path: True, rules=("syntax-error",), gone=()):
+def apply(findings, path=FORMAT_1, root=ROOT, in_scope=lambda path: True, rules=("syntax-error",), gone=()):
     accepted, stale = read_baseline(str(path)).apply(
         findings,
         root,
@@ -37,13 +39,13 @@ def test_format_1_opens():
 
 
 def test_what_is_written(tmp_path):
-    write_baseline(str(tmp_path / "b.json"), ACCEPTED, "/repo")
+    write_baseline(str(tmp_path / "b.json"), ACCEPTED, ROOT)
     assert (tmp_path / "b.json").read_text("utf-8") == FORMAT_1.read_text("utf-8")
 
 
 def test_moved_lines_reworded_messages_and_another_checkout_change_nothing():
-    moved = replace(found(line=400, root="/ci/job"), message="Other words")
-    assert apply([moved], root="/ci/job")[:2] == ([], 1)
+    moved = replace(found(line=400, root=absolute("/ci/job")), message="Other words")
+    assert apply([moved], root=absolute("/ci/job"))[:2] == ([], 1)
 
 
 @pytest.mark.parametrize(
@@ -65,9 +67,9 @@ def test_entries_follow_no_copy_and_no_other_fault():
 
 
 def test_entries_are_stale_only_where_the_run_looked():
-    assert apply(ACCEPTED[:2])[2] == [Notice("/repo/app/agent.py", "syntax-error in `turn` is gone (1 of 2)")]
-    assert apply([], in_scope=lambda path: path == "/repo/配置.py")[2] == [
-        Notice("/repo/配置.py", "syntax-error is gone")
+    assert apply(ACCEPTED[:2])[2] == [Notice(f"{ROOT}/app/agent.py", "syntax-error in `turn` is gone (1 of 2)")]
+    assert apply([], in_scope=lambda path: path == f"{ROOT}/配置.py")[2] == [
+        Notice(f"{ROOT}/配置.py", "syntax-error is gone")
     ]
     assert apply([], rules=["invalid-config"])[2] == []
 
@@ -99,12 +101,12 @@ def test_a_bad_file_gets_one_line(tmp_path, content, cause):
 
 def test_a_failed_write_gets_one_line(tmp_path):
     with pytest.raises(BaselineError, match="cannot write the baseline"):
-        write_baseline(str(tmp_path / "missing/b.json"), [], "/repo")
+        write_baseline(str(tmp_path / "missing/b.json"), [], ROOT)
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.builds(found, st.text('ab"\\\n总\udcff', min_size=1, max_size=3), st.text(max_size=3))))
 def test_whatever_is_written_is_accepted_in_any_order(tmp_path_factory, findings):
     path = tmp_path_factory.getbasetemp() / "baseline.json"
-    write_baseline(str(path), findings, "/repo")
+    write_baseline(str(path), findings, ROOT)
     assert apply(findings[::-1], path) == ([], len(findings), [])

@@ -236,10 +236,10 @@ def test_a_data_file_is_never_fixed_safely_and_not_against_its_loader(checkout):
 @posix_only
 @pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
 def test_nothing_is_written_through_a_link_that_leaves_the_project(checkout, tmp_path, link):
-    (outside := tmp_path / "outside.py").write_text(WRONG_BETA)
+    (outside := tmp_path / "outside.py").write_text(WRONG_BETA, "utf-8")
     getattr(checkout.root / "agent.py", link)(outside)
     result = checkout.run("--fix")
-    assert (result.exit_code, outside.read_text()) == (1, WRONG_BETA)
+    assert (result.exit_code, outside.read_text("utf-8")) == (1, WRONG_BETA)
     assert "a link leads out of the project" in result.stderr
     assert checkout.run("--diff").stdout == ""
 
@@ -247,9 +247,9 @@ def test_nothing_is_written_through_a_link_that_leaves_the_project(checkout, tmp
 @posix_only
 def test_nor_through_a_linked_folder_or_baseline(checkout, tmp_path):
     (tmp_path / "outside").mkdir()
-    (outside := tmp_path / "outside/agent.py").write_text(WRONG_BETA)
+    (outside := tmp_path / "outside/agent.py").write_text(WRONG_BETA, "utf-8")
     (checkout.root / "vendored").symlink_to(outside.parent)
     (checkout.root / "compactlint-baseline.json").symlink_to(outside)
     assert checkout.run("--fix", "--no-baseline", "vendored").exit_code == 1
     assert checkout.run("--write-baseline").exit_code == 2
-    assert outside.read_text() == WRONG_BETA
+    assert outside.read_text("utf-8") == WRONG_BETA

@@ -43,7 +43,7 @@ def run(file, rule, *, unsafe=True, may_change=True):
 @pytest.fixture
 def file(tmp_path):
     path = tmp_path / "agent.py"
-    path.write_text('edit = {"a": 1}\nprompt = "Sum up."\n')
+    path.write_bytes(b'edit = {"a": 1}\nprompt = "Sum up."\n')
     return path
 
 

@@ -7,6 +7,7 @@ from compactlint.fixes.change import Change
 from compactlint.fixes.diff import unified_diff
 from compactlint.fixes.write import WriteError, write_atomically, write_change
 from compactlint.syntax.decode import decode
+from platforms import posix_only
 
 AS_SAVED = [
     b"a = 1\n",
@@ -28,16 +29,17 @@ def test_a_new_file_is_created(tmp_path):
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("new", b"data")]
 
 
-@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("link", [pytest.param(os.symlink, marks=posix_only), os.link])
 def test_mode_and_links_stay(tmp_path, link):
     file, other = tmp_path / "file", tmp_path / "other"
     file.write_bytes(b"old and longer")
     file.chmod(0o750)
+    mode = file.stat().st_mode  # Windows keeps only some of the bits.
     link(file, other)
     write_atomically(str(other), b"new")
     assert file.read_bytes() == b"new"
     assert file.samefile(other)
-    assert file.stat().st_mode & 0o777 == 0o750
+    assert file.stat().st_mode == mode
     assert sorted(tmp_path.iterdir()) == [file, other]
 
 
@@ -69,7 +71,7 @@ def test_a_failed_write_leaves_the_file_and_nothing_else(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("data", AS_SAVED)
-@pytest.mark.parametrize("name", ["agent.py", "my 代理.py", 'a"b\tc.py'])
+@pytest.mark.parametrize("name", ["agent.py", "my 代理.py", pytest.param('a"b\tc.py', marks=posix_only)])
 def test_git_applies_the_diff(tmp_path, data, name):
     file = tmp_path / name
     patch = unified_diff(change_of(file, data), name).encode("utf-8", "surrogateescape")

@@ -59,7 +59,7 @@ def test_new_code_discards_the_cache(checkout, examined, monkeypatch, tmp_path):
     (tmp_path / "rules").mkdir()
     checkout.write({"a.py": FAULTY})
     for text in ("old", "newer"):
-        (tmp_path / "rules/rule.py").write_text(text)
+        (tmp_path / "rules/rule.py").write_bytes(text.encode())
         checkout.run()
     assert examined == ["a.py", "a.py"]
 
@@ -102,7 +102,7 @@ def test_two_runs_share_a_cache(checkout):
 
 
 def imported(checkout, *arguments):
-    lines = checkout.spawn(*arguments, python=["-v"], text=True).stderr.splitlines()
+    lines = checkout.spawn(*arguments, python=["-v"], encoding="utf-8").stderr.splitlines()
     return {line.split("'")[1] for line in lines if line.startswith("import '")}
 
 

@@ -1,6 +1,5 @@
 import json
 import os
-import sys
 from contextlib import suppress
 from functools import partial
 
@@ -12,6 +11,7 @@ from compactlint.project.configuration import Overrides, load_settings
 from compactlint.project.disk import Disk
 from compactlint.project.paths import Scope, relative
 from compactlint.project.root import find_root
+from platforms import linux_only, posix_only
 from project.samples import CLEARING, FAULTY, FAULTY_EDIT, SOUND, SOUND_EDIT, SPREAD_OUT
 
 
@@ -71,6 +71,7 @@ def test_excludes_leave_out_and_bring_back(checkout):
     assert linted(checkout.root, exclude=["/legacy", "!src/build"]) == ["src/build/a.ts", "src/legacy/a.py"]
 
 
+@posix_only
 def test_links_neither_loop_nor_repeat(checkout, tmp_path):
     checkout.write({"a/real.py": ""})
     (tmp_path / "outside.py").touch()
@@ -117,6 +118,7 @@ def test_skipped_files_that_mention_a_feature_are_counted(checkout):
     assert skipped == ["bundle.js", "chart.yaml", "main.go", "tests/a.py"]
 
 
+@posix_only
 def test_a_fifo_is_refused_without_waiting(checkout):
     checkout.write({"a.py": FAULTY})
     os.mkfifo(checkout.root / "pipe.py")
@@ -137,6 +139,7 @@ def test_an_unreadable_file_fails_only_the_runs_that_cover_it(checkout, monkeypa
     assert checkout.run("a.py").exit_code == 0
 
 
+@linux_only
 @pytest.mark.parametrize("format_name", ["full", "concise", "json", "sarif", "github", "gitlab"])
 def test_a_name_that_is_not_utf8(checkout, format_name):
     checkout.write({os.fsdecode(b"caf\xe9.py"): FAULTY})
@@ -257,8 +260,10 @@ def test_typed_names_in_another_language_are_listed(checkout, name, code):
 
 
 @pytest.fixture
-def ignoring_case(monkeypatch):
+def ignoring_case(monkeypatch, tmp_path):
     """Makes the disk answer to a name in any case, as macOS and Windows do."""
+    if tmp_path.with_name(tmp_path.name.upper()).exists():
+        return
     real_stat, real_open = os.stat, open
 
     def as_stored(path):
@@ -279,7 +284,7 @@ def test_an_import_or_a_named_path_in_another_case_changes_no_finding(checkout, 
     agent = agent.replace("=MODEL", '="claude-opus-5"').replace("TRIGGER", "Settings.trigger")
     settings = "class Settings:\n    trigger = 950_000\n"
     checkout.write({"agent.py": agent, "app/__init__.py": "from .settings import *", "app/settings.py": settings})
-    assert os.path.isfile(f"{checkout.root.as_posix()}/app/Settings.py") or sys.platform == "win32"
+    assert os.path.isfile(f"{checkout.root.as_posix()}/app/Settings.py")
     assert checkout.findings() == checkout.findings("App/SETTINGS.py") == [("app/settings.py", "trigger-near-window")]
 
 

@@ -57,9 +57,9 @@ def repository(tmp_path_factory):
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(lines=st.lists(LINES, min_size=1, max_size=4))
 def test_agrees_with_git(repository, lines):
-    (repository / ".gitignore").write_text("\n".join(lines))
+    (repository / ".gitignore").write_bytes("\n".join(lines).encode())
     command = ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore"]
-    kept = subprocess.run(command, cwd=repository, capture_output=True, text=True, check=True).stdout.split()
+    kept = subprocess.run(command, cwd=repository, capture_output=True, encoding="utf-8", check=True).stdout.split()
     assert {path for path in PATHS if not Layers().under("/p", lines).covers(f"/p/{path}")} == set(kept) - {
         ".gitignore"
     }

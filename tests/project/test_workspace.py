@@ -49,9 +49,10 @@ def test_a_module_is_parsed_again_only_after_an_edit():
 
 
 def test_no_module_comes_from_outside_the_root(tmp_path):
-    (tmp_path / "a.py").write_text("x = 1")
-    assert RecordingFiles(Workspace(str(tmp_path))).module(f"{tmp_path}/a.py") is not None
-    assert RecordingFiles(Workspace(f"{tmp_path}/inner")).module(f"{tmp_path}/a.py") is None
+    (tmp_path / "a.py").write_bytes(b"x = 1")
+    root = tmp_path.as_posix()
+    assert RecordingFiles(Workspace(root)).module(f"{root}/a.py") is not None
+    assert RecordingFiles(Workspace(f"{root}/inner")).module(f"{root}/a.py") is None
 
 
 def test_a_log_yields_its_mentions_with_their_line_numbers():

@@ -1,10 +1,11 @@
 import json
+import os
 import re
 import subprocess
 import sys
 from importlib.metadata import distribution
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote_to_bytes
 
 import pytest
 from hypothesis import given, settings
@@ -122,7 +123,7 @@ def test_awkward_paths_reach_each_service_whole():
     path = f"{AWKWARD}.py"
     assert json.loads(awkward_report("json"))["findings"][0]["path"] == path
     assert json.loads(awkward_report("gitlab"))[0]["location"]["path"] == path
-    assert unquote(re.search('"uri": "(.*)"', awkward_report("sarif"))[1], errors="surrogateescape") == path
+    assert unquote_to_bytes(re.search('"uri": "(.*)"', awkward_report("sarif"))[1]) == os.fsencode(path)
     assert re.search("file=50%25%2Ca%3Ab [^,:]*%0D%0A%3A%3Aerror%3A%3Az.py,line=1", awkward_report("github"))
 
 

@@ -1,14 +1,9 @@
-"""Runs the linter in a process that dies if it takes too much memory or processor time."""
+"""Runs the linter in a process that dies if it takes too much memory or processor time. Only Linux enforces both."""
 
 import json
-import sys
-
-import pytest
 
 MEMORY_BYTES = 2 * 2**30  # of address space, which includes the stacks and arenas that threads reserve
 PROCESSOR_SECONDS = 20
-
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce these caps")
 
 
 def _cap():

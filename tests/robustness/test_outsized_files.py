@@ -5,7 +5,8 @@ import os
 
 import pytest
 
-from robustness.capped import is_accounted_for, linux_only, report_on, rules_in, run_capped
+from platforms import linux_only
+from robustness.capped import is_accounted_for, report_on, rules_in, run_capped
 
 pytestmark = linux_only
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from robustness.capped import is_accounted_for, linux_only, report_on, rules_in
+from platforms import linux_only
+from robustness.capped import is_accounted_for, report_on, rules_in
 
 pytestmark = linux_only
 

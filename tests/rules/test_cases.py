@@ -27,7 +27,7 @@ def test_the_findings_are_the_marked_ones(name, checkout):
 def test_the_commands_of_a_case_succeed(name, checkout, installed):
     checkout.write(CASES[name].files)
     for command in CASES[name].commands:
-        done = subprocess.run(["bash", "-c", command], input="", capture_output=True, text=True, timeout=120)
+        done = subprocess.run(["bash", "-c", command], input="", capture_output=True, encoding="utf-8", timeout=120)
         assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
 
 

@@ -116,7 +116,9 @@ def test_annotations(annotation, name):
 
 def test_no_parser_is_imported_before_it_is_needed():
     code = "import sys, compactlint.syntax.decode, compactlint.syntax.parse; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True
+    ).stdout.split()
     assert not {"libcst", "tree_sitter", "yaml"} & set(loaded)
 
 

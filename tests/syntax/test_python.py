@@ -102,7 +102,7 @@ def test_spans(code, kind, expected):
     assert texts(lower("a.py", code), kind) == expected
 
 
-@pytest.mark.parametrize("code", [Path(python_module.__file__).read_text(), *(code for code, _ in LOWERED)])
+@pytest.mark.parametrize("code", [Path(python_module.__file__).read_text("utf-8"), *(code for code, _ in LOWERED)])
 def test_positions_agree_with_libcst(code):
     source = read("a.py", code)
     chunk = parse_chunk(source, logical_lines(code, 0, len(code)))
