@@ -2,9 +2,12 @@
 
 import asyncio
 import json
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+import yaml
 
 from benchmarks import samples
 from benchmarks.bench import AST_GREP, COMPACTLINT, SEMGREP, Bench, saver
@@ -15,6 +18,7 @@ from benchmarks.table import costs, faster, memory
 CHECK = [COMPACTLINT, "check"]
 COLD = [*CHECK, "--no-cache"]
 FINDINGS = 1  # the exit status
+_IDENTITY = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "commit.gpgsign=false"]
 
 # What grows, how a project of a size is made, the smaller of the two sizes, and the exit status.
 _GROWTH: list[tuple[str, Callable[[int], samples.Files], int, int]] = [
@@ -72,7 +76,15 @@ def litellm(bench: Bench) -> Iterator[str]:
 
 def quiet(bench: Bench) -> Iterator[str]:
     files = samples.quiet_project()
-    root, command = bench.project(files), [*CHECK, "--force-exclude", *list(files)[:3]]
+    root, changed = bench.project(files), list(files)[:3]
+    bench.run(["git", "add", "."], root)
+    bench.run(["git", *_IDENTITY, "commit", "--no-verify", "--message=start"], root)
+    for name in changed:
+        (root / name).write_text(f"{files[name]}\nRETRIES = 3\n", encoding="utf-8")
+    bench.run(["git", "add", "."], root)
+    (manifest,) = yaml.safe_load((samples.REPOSITORY / ".pre-commit-hooks.yaml").read_bytes())
+    # git sets this variable during a commit, and the hook then reads the staged text.
+    command = ["env", "GIT_INDEX_FILE=.git/index", COMPACTLINT, *shlex.split(manifest["entry"])[1:], *changed]
     bench.warm(command, root, 0)
     floor = bench.time([sys.executable, "-c", "import click"], root)
     yield costs("A commit with no mention of the features", bench.time(command, root), "`import click`", floor, 2)
