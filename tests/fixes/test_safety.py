@@ -125,6 +125,29 @@ def test_with_no_second_reader_the_fix_is_safe(checkout, fault, home):
     assert (len(report["summary"]["fixed"]), report["findings"]) == (1, [])
 
 
+@pytest.mark.parametrize(
+    ("fault", "reader", "expected"),
+    [
+        ("bare trigger", 'def f():\n match VALUE:\n  case {"trigger": n}: return n + 1', None),
+        ("bare trigger", 'def f():\n match VALUE["trigger"]:\n  case 120000: return 1', None),
+        ("bare trigger", 'def f():\n match VALUE["type"]:\n  case "other": return 1', "safe"),
+        ("missing beta", "match VALUE:\n case [only]: print(only)", "unsafe"),
+        ("bare trigger", '"{:,}".format(VALUE["trigger"])', None),
+        ("bare trigger", 'LINE = "{trigger:,}"\nLINE.format(**VALUE)', None),
+        ("bare trigger", '"%(trigger)d" % VALUE', None),
+        ("bare trigger", 'print("the trigger is in %s" % VALUE)', "unsafe"),
+        ("camel case", '"{excludeTools}".format_map(VALUE)', None),
+        ("camel case", 'import operator\noperator.itemgetter("excludeTools")(VALUE)', None),
+        ("bare trigger", 'max([VALUE], key=lambda edit: -edit["trigger"])', None),
+        ("bare trigger", 'def half(edit): return edit["trigger"] / 2\npool.submit(half, VALUE)', None),
+        ("misspelt beta", "LABELS[VALUE]", None),
+    ],
+)
+def test_readers_that_are_patterns_formats_or_callbacks(checkout, fault, reader, expected):
+    files = {**program(fault, HOMES[0]), "report.py": f"from settings import VALUE\n{reader}\n"}
+    assert safety_of(checkout, files) == expected
+
+
 SCRIPT = """import Anthropic from "@anthropic-ai/sdk";
 export const EDIT%s = { type: "compact_20260112", trigger: 120000 }%s;
 export const ask = (messages, options) => new Anthropic().beta.messages.create({
@@ -149,6 +172,11 @@ def safety_of(checkout, files):
         ('import * as agent from "./agent";\n[agent.EDIT].map(({ trigger }) => trigger / 2);', None),
         ('const { EDIT } = require("./agent");\nfor (const one of [{ ...EDIT }]) one.trigger++;', None),
         ('import * as agent from "./agent";\nregister(agent);', None),
+        ('import { EDIT } from "./agent";\nPromise.resolve(EDIT).then((edit) => edit.trigger / 2);', None),
+        ('import { EDIT } from "./agent";\nnew Map([["a", EDIT]]).get("a").trigger / 2;', None),
+        ('import { EDIT } from "./agent";\nfunction f() { return arguments[0].trigger / 2; }\nf(EDIT);', None),
+        ('import { EDIT } from "./agent";\nconst o = { e: EDIT, get n() { return this.e.trigger / 2; } };', None),
+        ('import { EDIT } from "./agent";\nswitch (EDIT.trigger) { case 120000: stop(); }', None),
         ('import { EDIT } from "./agent";\nconst typed: { trigger: number } = EDIT;', None),
     ],
 )
@@ -214,6 +242,8 @@ def main():
         ("json.dumps(history)", "[block.to_dict() for block in reply.content]"),
         ("return history", "[block.to_dict() for block in reply.content]"),
         ("print(history[-1]['content'].upper())", "reply.content[-1].text"),
+        ("db.executemany('insert values (:role, :content)', history)", "reply.content[-1].text"),
+        ("sorted(history, key=lambda turn: turn['content'].lower())", "reply.content[-1].text"),
         ("' '.join(turn['content'] for turn in history)", "reply.content[-1].text"),
         ("[db.execute('insert', (turn['content'],)) for turn in history]", "reply.content[-1].text"),
     ],

@@ -63,7 +63,7 @@ class Escapes:
         """An expression holds the value."""
         if len(place.path) >= limits.READER_DEPTH:
             self.note(Reading.LOST)
-        elif self.is_new(place.node, path):
+        elif self.is_new((place.parent, place.node), path):  # the cases of a `match` share its subject
             self._pending.append((place, path))
 
     def encode(self, text: Place, path: Path) -> None:
@@ -117,9 +117,14 @@ class Escapes:
                 pass
             case ir.Compare(operator="in", left=key, right=right) if right is place.node and self._is_other(key, path):
                 pass
-            case ir.Compare(operator="instanceof") | ir.Unary(operator="typeof") | ir.Switch():
+            case ir.Compare(operator="instanceof") | ir.Unary(operator="typeof"):
                 self.note(Reading.SHOWN)
-            case ir.Binary() | ir.Compare() | ir.Unary() | ir.Index() | ir.Slice() | ir.Pair():
+            case ir.Index() if not path and self.subject.is_text:
+                self.note(Reading.DEPENDED_ON)  # it is a key of some table
+            case ir.Binary(operator="%"):
+                known_calls.handed_with(self, place.outer, path)
+                self.note_use(path)
+            case ir.Binary() | ir.Compare() | ir.Unary() | ir.Index() | ir.Slice() | ir.Pair() | ir.Switch():
                 self.note_use(path)
             case ir.Opaque():  # such as JSX, which hands it to a component
                 self.note(Reading.LOST)
@@ -163,6 +168,13 @@ class Escapes:
             self._returned(container, path)
         else:
             self.follow(container, (key, *path))
+            if not container.module.source.language.is_python:
+                self._object_methods(container, (key, *path))
+
+    def _object_methods(self, literal: Place, path: Path) -> None:
+        for pair in children(literal.node):
+            if isinstance(pair, ir.Pair) and isinstance(pair.value, ir.Function):
+                self._receiver(literal.inner(pair, pair.value), path)
 
     def _spread(self, spread: Place, path: Path) -> None:
         if not path and not self.subject.keys:

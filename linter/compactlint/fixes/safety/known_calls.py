@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,10 @@ _COPIES = frozenset(
 _SCALAR_CONVERSIONS = frozenset({"int", "float", "Number", "parseInt", "getenv", "get", "min", "max", "round", "floor"})
 _ENCODERS = frozenset({"dumps", "stringify", "str", "String", "join", "format"})
 _DECODERS = frozenset({"load", "loads", "safe_load", "parse"})
+_TAKE_PAIRS = frozenset({"dict", "Map", "fromEntries"})
+_KEY_GETTERS = frozenset({"itemgetter", "attrgetter"})
+# A key as a library is told of it: by itself, or as a field of a format string or a parameter in SQL.
+_NAMED_KEY = re.compile(r"(?:^(?=\w+$)|[{\[:@$]|%\()(\w+)")
 
 # Methods of lists, mappings and strings.
 _GETS = frozenset({"get", "pop", "setdefault", "at", "shift", "find", "findLast"})
@@ -146,6 +151,10 @@ def _pass_to_function(escapes: Escapes, function: Place, slot: Slot, path: Path)
     assert isinstance(function.node, ir.Function)
     if set(outline.decorator_names(function.node)) - PLAIN_DECORATORS:
         escapes.note(Reading.UNSEEN)
+    if not function.module.source.language.is_python:
+        for mention in escapes.references.mentions(function, "arguments"):
+            if isinstance(mention.node, ir.Name):
+                escapes.follow(mention, (Step.ELEMENT, *path))
     parameters = _parameters(function)
     plain = [one for one in parameters if one.kind == "plain"]
     named = {outline.last_name(one.target): one for one in parameters if one.kind in ("plain", "keyword-only")}
@@ -167,12 +176,16 @@ def _pass_to_library(escapes: Escapes, library: Library, call: Place, slot: Slot
     assert isinstance(call.node, ir.Call)
     name, subject = _last_name(library), escapes.subject
     is_scalar = not path and not subject.keys
+    if name in _TAKE_PAIRS and path[:2] == (Step.ELEMENT, Step.ELEMENT):
+        escapes.follow(call, path[1:])
+    if name in ("format", "from"):
+        handed_with(escapes, call, _within(slot, path))
     if name == "len":
         counted(escapes, call, path)
     elif name == "getattr" and slot == 0 and len(call.node.arguments) > 1:
         if (inner := escapes.part(key_of(call.node.arguments[1]), path)) is not None:
             escapes.follow(call, inner)
-    elif name in _ENCODERS and not _needs_strings(escapes, name, path):
+    elif name in _ENCODERS and not _needs_old_type(escapes, name, path):
         escapes.encode(call, path)
     elif name in _DECODERS and path[:1] == (Step.TEXT,):
         escapes.follow(call, path[1:])
@@ -189,9 +202,43 @@ def _pass_to_library(escapes: Escapes, library: Library, call: Place, slot: Slot
         _pass_to_unseen(escapes, call, path)
 
 
-def _needs_strings(escapes: Escapes, encoder: str, path: Path) -> bool:
+def _needs_old_type(escapes: Escapes, encoder: str, path: Path) -> bool:
     subject = escapes.subject
-    return encoder == "join" and subject.effect is Effect.RESHAPES and not subject.keys and subject.is_bare(path)
+    is_replaced = subject.effect is Effect.RESHAPES and not subject.keys
+    return encoder in ("join", "format") and is_replaced and subject.is_bare(path)
+
+
+def handed_with(escapes: Escapes, operation: Place, path: Path) -> None:
+    """A library gets the value beside other operands: functions that it may call with it, and keys to look up."""
+    subject = escapes.subject
+    changed = subject.keys or set(path[-1:])
+    for operand in _operands(operation):
+        for found in escapes.references.definitions(operand):
+            match found:
+                case Place(node=ir.Function()) if path[:1] != (Step.CALL,):
+                    _called_back(escapes, found, path)
+                case Place(node=ir.Constant(value=str(text))) if subject.effect is Effect.RESHAPES:
+                    if not changed.isdisjoint(_NAMED_KEY.findall(text)):
+                        escapes.note(Reading.DEPENDED_ON)
+
+
+def _operands(operation: Place) -> Iterator[Place]:
+    for operand in map(operation.inner, children(operation.node)):
+        match operand.node:
+            case ir.Pair(value=value):
+                operand = operand.inner(value)
+            case ir.Attribute(owner=owner):
+                yield operand.inner(owner)
+        is_getter = isinstance(operand.node, ir.Call) and outline.last_name(operand.node) in _KEY_GETTERS
+        yield from _operands(operand) if is_getter else [operand]
+
+
+def _called_back(escapes: Escapes, function: Place, path: Path) -> None:
+    """Any parameter may get what the library was given, or an element of that."""
+    for position in range(len(_parameters(function))):
+        _pass_to_function(escapes, function, position, path)
+        if path[:1] == (Step.ELEMENT,):
+            _pass_to_function(escapes, function, position, path[1:])
 
 
 def _pass_to_unseen(escapes: Escapes, call: Place, path: Path) -> None:
@@ -199,6 +246,7 @@ def _pass_to_unseen(escapes: Escapes, call: Place, path: Path) -> None:
     subject = escapes.subject
     is_default = subject.effect is Effect.RENUMBERS and call.node.span.covers(subject.place.node.span)
     escapes.note_use(path, is_tolerant=bool(subject.keys) or is_default)
+    handed_with(escapes, call, path)
     escapes.follow(call, path[1:] if path[:1] == (Step.CALL,) else path)
     if path[:1] == (Step.ELEMENT,) and outline.last_name(call.node) in ("enumerate", "zip", "entries"):
         escapes.follow(call, (Step.ELEMENT, *path))
@@ -232,7 +280,7 @@ def method_called(escapes: Escapes, call: Place, name: str, path: Path) -> None:
             escapes.follow(call, inner)
     elif name in _KEEPS:
         escapes.follow(call, path)
-    elif name in _ENCODERS and not _needs_strings(escapes, name, path):
+    elif name in _ENCODERS and not _needs_old_type(escapes, name, path):
         escapes.encode(call, path)
     elif name in ("insert", "splice") and not path:
         escapes.note_use(path)
@@ -240,6 +288,7 @@ def method_called(escapes: Escapes, call: Place, name: str, path: Path) -> None:
         _walk_entries(escapes, call, name, path)
     elif name not in _ADDS_ONE | _ADDS_ALL | _VISITS:
         escapes.note_use(path, is_tolerant=bool(subject.keys))
+        handed_with(escapes, call, path)
         escapes.follow(call, path)
     return None
 

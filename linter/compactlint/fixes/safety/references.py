@@ -1,5 +1,6 @@
 """Where a variable is bound and read, and what a callee is. Whatever cannot be ruled out is included."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
@@ -14,6 +15,7 @@ from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import occurrences
 
 _REFLECTION = ("eval", "exec", "globals", "locals")
+_PYTHON_CASE = re.compile(r"^[ \t]*case\b", re.MULTILINE)
 _ALIASES = 6  # followed from a name to what it stands for
 
 
@@ -38,8 +40,12 @@ class References:
     def mentions(self, scope: Place, name: str) -> list[Place]:
         """Every name, attribute, string and import within a scope that is spelt so."""
         if (scope, name) not in self._mentions:
-            words = occurrences(name, scope.node.span if scope.path else outline.whole(scope.module))
-            near = list(_around(scope, [word.start for word in words]))
+            text = scope.node.span if scope.path else outline.whole(scope.module)
+            words = occurrences(name, text)
+            # The cases of a `match` read its subject outside their own spans, maybe by a name that no code spells.
+            may_be_subject = text.source.language.is_python and (bool(words) or not name.isidentifier())
+            is_scattered = may_be_subject and bool(_PYTHON_CASE.search(text.text))
+            near = list(_around(scope, [word.start for word in words], with_rest=is_scattered))
             self._mentions[scope, name] = [place for place in near if _spelling(place.node) == name]
             self.is_complete &= all(len(place.path) < limits.READER_DEPTH for place in near)
             self.is_complete &= not (scope.module.damage and any(damage_over(word, scope.module) for word in words))
@@ -308,13 +314,14 @@ def _yields_module(node: ir.Node, path: str) -> bool:
     return not isinstance(node, ir.Import) or node.member in (None, stem_of(path))
 
 
-def _around(scope: Place, offsets: list[int]) -> Iterator[Place]:
-    """The nodes in a scope that cover any of some offsets. No other function is loaded."""
+def _around(scope: Place, offsets: list[int], *, with_rest: bool = False) -> Iterator[Place]:
+    """The nodes in a scope that cover any of some offsets, and maybe the rest. No other function is loaded."""
     for node in children(scope.node) if scope.path else scope.module.body:
         is_near = bisect_left(offsets, node.span.start) < bisect_left(offsets, node.span.end)
+        is_near |= with_rest and not isinstance(node, ir.Function | ir.Class)
         if is_near and len(scope.path) < limits.READER_DEPTH:
             yield scope.inner(node)
-            yield from _around(scope.inner(node), offsets)
+            yield from _around(scope.inner(node), offsets, with_rest=with_rest)
 
 
 def _spelling(node: ir.Node) -> object:
