@@ -176,6 +176,7 @@ def test_no_file_belongs_to_two_projects(checkout):
     [
         ["app/api/test/route.ts", "app/api/tests/[id]/route.js", "app/(admin)/dist/page.tsx"],
         ["pages/api/test/index.js", "pages/api/out/index.js", "src/routes/build/+server.js"],
+        ["routers/test/__init__.py", "routers/test/ask.py"],
         ["src/commands/build/index.js", "build/release.ts", "out/publish.py"],
         ["league/fixtures/__init__.py", "league/fixtures/preview.py"],
         ["packages/snapshots/package.json", "packages/snapshots/src/digest.ts"],
@@ -220,6 +221,11 @@ def test_a_script_is_known_by_its_shebang(checkout, line):
 @pytest.mark.parametrize("long", ['const P = "{}";', "const P = `{}`;", "//# sourceMappingURL={}"])
 def test_a_long_string_or_comment_does_not_make_a_script_minified(checkout, long):
     checkout.write({"a.js": f"const EDIT = {FAULTY_EDIT};\n" + long.format("Be brief; quote (a). " * 2000)})
+    assert checkout.findings() == [("a.js", CLEARING)]
+
+
+def test_nor_does_a_long_list_of_strings(checkout):
+    checkout.write({"a.js": f"const EDIT = {FAULTY_EDIT};\nconst P = [" + '"Be brief and kind.", ' * 600 + "];"})
     assert checkout.findings() == [("a.js", CLEARING)]
 
 

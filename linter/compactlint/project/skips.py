@@ -31,7 +31,7 @@ SAMPLE_FOLDERS = frozenset({"fixtures", "snapshots"})
 
 _MANIFESTS = frozenset({"package.json", "deno.json", "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"})
 # Web frameworks turn the folders below these into the steps of a URL, and know a handler by its file's name.
-_ROUTE_ROOTS = frozenset({"app", "api", "pages", "routes"})
+_ROUTE_ROOTS = frozenset({"app", "api", "pages", "routes", "routers"})
 _ROUTE_FILE = re.compile(r"(?:route|page|\+server|\+page\.server)\.[cm]?[jt]sx?")
 _CODE_FILE = re.compile(r"\.(?:py|[cm]?[jt]sx?)$")
 _UNBUILT_FILE = re.compile(r"(?<!\.d)\.(?:py|[cm]?tsx?)$")  # no compiler or bundler writes one

@@ -28,6 +28,7 @@ _SAMPLE_BYTES = 2**20
 _STRING_OR_COMMENT = re.compile(
     rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`|(?<![^\s;])//[^\r\n]*+""", re.DOTALL
 )
+_JOINED_STRINGS = re.compile(rb'""(?:[ ,+]++"")++')  # once they are emptied
 
 
 def searchable(data: bytes) -> bytes:
@@ -60,8 +61,10 @@ def traits_of(path: str, contents: Contents) -> int:
 
 def _is_minified(data: bytes) -> bool:
     """Whether the lines are long with code, and not with a prompt or an inline source map."""
-    is_long = len(data) > _MINIFIED_BYTES and _has_long_lines(data)
-    return is_long and _has_long_lines(_STRING_OR_COMMENT.sub(b'""', data[:_SAMPLE_BYTES]))
+    if len(data) <= _MINIFIED_BYTES or not _has_long_lines(data):
+        return False
+    code = _STRING_OR_COMMENT.sub(b'""', data[:_SAMPLE_BYTES])
+    return _has_long_lines(_JOINED_STRINGS.sub(b'""', code))
 
 
 def _has_long_lines(data: bytes) -> bool:
