@@ -58,7 +58,7 @@ class Baseline(Struct, frozen=True):
         """
         listed, current = _by_file(self.counts), _by_file(found)
         candidates = [
-            (-shared, os.path.basename(old) != os.path.basename(new), old, new)
+            (-shared, _distance(old, new), old, new)
             for old, entries in listed.items()
             if old not in current and not exists(old)
             for new, own in current.items()
@@ -74,6 +74,12 @@ class Baseline(Struct, frozen=True):
         place = f" in `{identity.anchor}`" if identity.anchor else ""
         share = f" ({unmet} of {self.counts[identity]})" if self.counts[identity] > 1 else ""
         return f"{identity.rule}{place} is gone{share}"
+
+
+def _distance(old: str, new: str) -> tuple[bool, ...]:
+    """A file is seldom moved out of its baseline's folder, or moved and renamed at once."""
+    (old_folder, old_name), (new_folder, new_name) = os.path.split(old), os.path.split(new)
+    return new.startswith("../"), old_name != new_name, old_folder != new_folder
 
 
 def _by_file(counts: Counter[Identity]) -> dict[str, Counter[tuple[str, str]]]:
