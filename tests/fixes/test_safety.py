@@ -128,7 +128,7 @@ def test_with_no_second_reader_the_fix_is_safe(checkout, fault, home):
 @pytest.mark.parametrize(
     ("fault", "reader", "expected"),
     [
-        ("bare trigger", 'def f():\n match VALUE:\n  case {"trigger": n}: return n + 1', None),
+        ("bare trigger", 'def f():\n match VALUE:\n  case {"trigger": int(n)}: return n + 1', None),
         ("bare trigger", 'def f():\n match VALUE["trigger"]:\n  case 120000: return 1', None),
         ("bare trigger", 'def f():\n match VALUE["type"]:\n  case "other": return 1', "safe"),
         ("missing beta", "match VALUE:\n case [only]: print(only)", "unsafe"),

@@ -63,7 +63,7 @@ class Escapes:
         """An expression holds the value."""
         if len(place.path) >= limits.READER_DEPTH:
             self.note(Reading.LOST)
-        elif self.is_new((place.parent, place.node), path):  # the cases of a `match` share its subject
+        elif self.is_new(place, path):  # not by node, as the cases of a `match` share their subject
             self._pending.append((place, path))
 
     def encode(self, text: Place, path: Path) -> None:
@@ -295,7 +295,7 @@ class Escapes:
     def instance(self, owner: Place, path: Path) -> None:
         """A class's instances hold the value."""
         assert isinstance(owner.node, ir.Class)
-        if not self.is_new(owner, path):
+        if not self.is_new((owner, "instances"), path):
             return
         self.follow(owner, (Step.CALL, *path))
         if {outline.last_name(node) for node in owner.node.parts.decorators} - known_calls.PLAIN_DECORATORS:
