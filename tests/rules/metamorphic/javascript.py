@@ -91,7 +91,8 @@ class Module:
             # A caller would go on with the undefined that a return gave it.
             name = self.source(field(function, "name"))
             leave = "return" if name and not is_called(name) else 'throw new Error("closed")'
-            exits = "".join(f"if (process.env.CLOSED_{number}) {leave};\n  " for number in range(count))
+            tests = (f"process.env.CLOSED_{number} && !process.env.OPEN_{number}" for number in range(count))
+            exits = "".join(f"if ({test}) {leave};\n  " for test in tests)
             yield insert(statements_of(function)[0].start_byte, exits)
 
     def wrappers(self, levels):

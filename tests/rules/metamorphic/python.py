@@ -114,7 +114,8 @@ class Module:
         for function in self.senders():
             # A caller would go on with the None that a return gave it.
             leave = "raise SystemExit(1)" if is_called(function.name) else "return"
-            tests = [f'if operating_system.getenv("CLOSED_{number}"):' for number in range(count)]
+            condition = 'if operating_system.getenv("CLOSED_{0}") and not operating_system.getenv("OPEN_{0}"):'
+            tests = map(condition.format, range(count))
             yield self.before(self.body(function)[0], *(line for test in tests for line in (test, f"    {leave}")))
 
     def wrappers(self, levels):
