@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 
 from compactlint.analysis import effects, limits, outline
-from compactlint.analysis.imports import Imports
 from compactlint.project.files import Files
+from compactlint.semantic.resolution import Imports
 from compactlint.syntax import ir
 from compactlint.syntax.damage import damage_over, total_damage
 from compactlint.syntax.navigation import path_to

@@ -17,6 +17,9 @@ class Files(Protocol):
 
     def is_folder(self, path: str) -> bool: ...
 
+    def real_path(self, path: str) -> str:
+        """A path with its links followed, unless they lead out of the root."""
+
     def module(self, path: str) -> Module | None:
         """A file's tree, the same object each time; None if it is missing, unreadable or outside the root."""
 

@@ -27,6 +27,12 @@ def leaves(path: str, root: str) -> bool:
     return is_within(path, root) and not is_within(absolute(os.path.realpath(path)), absolute(os.path.realpath(root)))
 
 
+def real_path(path: str, root: str) -> str:
+    """A path with its links followed, unless they lead out of the root. The root keeps its spelling."""
+    target, real_root = (absolute(os.path.realpath(one)) for one in (path, root))
+    return absolute(relative(target, real_root), root) if is_within(target, real_root) else path
+
+
 def lineage(path: str) -> Iterator[str]:
     """A path, then each folder above it."""
     yield path

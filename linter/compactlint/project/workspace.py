@@ -12,7 +12,7 @@ from compactlint.project.cache import digest
 from compactlint.project.contents import Contents
 from compactlint.project.disk import Disk
 from compactlint.project.index import Index, Searches, rescan
-from compactlint.project.paths import is_within
+from compactlint.project.paths import is_within, real_path
 from compactlint.project.reading import TOO_LARGE, Stamp
 from compactlint.project.traits import searchable
 from compactlint.syntax.limits import MAX_FILE_BYTES
@@ -80,6 +80,8 @@ class Workspace:
                 return self._disk.is_file(subject, self.root)
             case "is_folder":
                 return self._disk.is_folder(subject, self.root)
+            case "real_path":
+                return real_path(subject, self.root)
             case "containing":
                 return self.index.containing(subject)
             case "named":
@@ -111,6 +113,9 @@ class RecordingFiles:
 
     def is_folder(self, path: str) -> bool:
         return bool(self._ask("is_folder", path))
+
+    def real_path(self, path: str) -> str:
+        return str(self._ask("real_path", path))
 
     def containing(
         self, word: str, folder: str, *, python: bool, in_import: bool = False, skipped: bool = False

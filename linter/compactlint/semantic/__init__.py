@@ -1,0 +1,1 @@
+"""What the code's names refer to, worked out without evaluating it."""
