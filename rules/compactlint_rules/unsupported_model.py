@@ -62,6 +62,7 @@ def check(request: Request) -> Iterator[Fault]:
             choice
             for choice, model in request.models(edit.when).listed
             if (model.threshold_compaction if is_threshold else model.on_demand_compaction) is False
+            and choice.when.can_hold()
         ]
         if unable and edit.feature:
             names = listed(choice.spelling for choice in unable)

@@ -80,7 +80,9 @@ def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, 
 
 def _is_worth_following(machine: Machine, node: ir.Function | ir.Class, arguments: Arguments) -> bool:
     """Anything may lose a reply's block, but a long function that names no part of a request only passes one by."""
-    has_reply = any(mark.kind in REPLY_KINDS for mark in marks_in(*arguments.values))
+    has_reply = machine.observer.expects_reply(machine.when) and any(
+        mark.kind in REPLY_KINDS for mark in marks_in(*arguments.values)
+    )
     if not is_handed_something(machine, arguments):
         return has_reply and node in machine.entered
     if _is_handed_callable(machine, arguments):

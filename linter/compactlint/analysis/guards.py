@@ -13,21 +13,24 @@ evaluator needs: what it does on an impossible path is recorded under a conditio
 from collections.abc import Iterable
 from functools import reduce
 from itertools import count
-from operator import or_
+from operator import and_, attrgetter, or_
 
-from compactlint.analysis.solver import by_order, search, solve
+from compactlint.analysis.solver import by_order, current_solver, search
 
 ENVIRONMENT = object()  # the subject of the assumption that a variable is not set
 _SUPPORT_BITS = 4096
 _orders, _tests = count(1), count()
+_negation_of = attrgetter("negation")
 _EMPTY: frozenset["Guard"] = frozenset()
+effort = [0]  # literals looked at so far, which count against a run's budget
+_FEW_TESTS = 12  # with more, a short search seldom proves anything
 _QUICK_VISITS, _PATIENT_VISITS = 24, 400  # to clauses, in a search
 
 
 class Guard:
     __slots__ = (
-        *("conjunctions", "_can_hold", "is_assumption", "is_negation", "is_test", "literals", "negation"),
-        *("newest", "order", "sets", "simplified", "subject", "support"),
+        *("clauses", "conjunctions", "_can_hold", "is_assumption", "is_negation", "is_test", "literals", "negation"),
+        *("newest", "order", "ordinary", "sets", "additions", "subject", "support"),
     )
 
     def __init__(self, support: int) -> None:
@@ -39,10 +42,12 @@ class Guard:
         self.negation: Guard = None  # type: ignore[assignment]  # a literal always has one, and a set once it is asked
         self.is_test = self.is_assumption = self.is_negation = False
         self.subject: object = None  # the value that a test is about
+        self.clauses: list[Guard] | None = None  # the small ones among its literals
+        self.ordinary: Guard | None = None
         self._can_hold: bool | None = None
         self.sets: dict[frozenset[Guard], Guard] = {}  # those whose newest literal this is, so they are freed with it
         self.conjunctions: dict[Guard, Guard] = {}  # with older conditions, likewise
-        self.simplified: dict[Guard, Guard] = {}
+        self.additions: dict[Guard, frozenset[Guard] | None] = {}
 
     def __and__(self, other: "Guard") -> "Guard":
         if self is ALWAYS or self is other or other is NEVER:
@@ -74,12 +79,15 @@ class Guard:
         """Whether there is a path on which it holds. Raises LimitError."""
         if self._can_hold is None:
             found = self is not NEVER and search(self.literals, _EMPTY, _PATIENT_VISITS)
-            self._can_hold = solve(self.literals) if found is None else found
+            self._can_hold = current_solver().solve(self.literals) if found is None else found
         return self._can_hold
 
     def overlaps(self, other: "Guard") -> bool:
-        """Whether both may hold. Quicker than `&` where they share no test."""
-        return self & other is not NEVER if self.support & other.support else NEVER not in (self, other)
+        """Whether both may hold. Quicker than `&`, since it builds nothing."""
+        if not self.support & other.support:
+            return self is not NEVER and other is not NEVER
+        short, long = (self, other) if len(self.literals) < len(other.literals) else (other, self)
+        return _added(short, long) is not None
 
     def implies(self, other: "Guard") -> bool:
         if other is NEVER or self is NEVER:
@@ -88,11 +96,7 @@ class Guard:
 
     def given(self, context: "Guard") -> "Guard":
         """A simpler condition that agrees with this one wherever the context holds."""
-        if not self.support & context.support:
-            return self
-        if (simpler := self.simplified.get(context)) is None:
-            simpler = self.simplified[context] = _restrict(self, context)
-        return simpler
+        return _restrict(self, context) if self.support & context.support else self
 
     def ordinarily(self, *, in_any_environment: bool = False) -> "Guard":
         """This condition where every assumption holds, or every one but those about the environment."""
@@ -157,33 +161,46 @@ def _conjoin(first: Guard, second: Guard) -> Guard:
     # The longer one is kept as it is, so a path's condition stays a superset of those that it has passed through.
     if len(first.literals) < len(second.literals):
         first, second = second, first
-    if not (new := _propagated(second.literals - first.literals, first.literals)):
+    if not (new := _added(second, first)):
         return NEVER if new is None else first
-    support = reduce(or_, [literal.support for literal in new])
-    if search([*new, *_clauses_near(support, first)], first.literals, _QUICK_VISITS) is False:
-        return NEVER
-    return _of(first.literals | new, max(first.newest, *new, key=by_order), first.support | support)
+    support = reduce(or_, [literal.support for literal in new], first.support)
+    return _of(first.literals | new, max(first.newest, *new, key=by_order), support)
+
+
+def _added(guard: Guard, context: Guard) -> frozenset[Guard] | None:
+    """The literals that one condition adds to another; None if the two are found to exclude each other."""
+    if (new := guard.additions.get(context, False)) is False:
+        effort[0] += len(guard.literals)
+        new = _propagated(guard.literals - context.literals, context.literals)
+        if new and guard.support.bit_count() <= _FEW_TESTS:
+            goals = [*new, *_clauses_near(guard.support, context)]
+            new = None if search(goals, context.literals, _QUICK_VISITS) is False else new
+        guard.additions[context] = new
+    return new
 
 
 def _clauses_near(support: int, guard: Guard) -> list[Guard]:
     """The clauses of a condition that are about some tests, or share one with such a clause."""
-    clauses = [literal for literal in guard.literals if not literal.is_test]
-    support = reduce(or_, [clause.support for clause in clauses if clause.support & support], support)
-    return [clause for clause in clauses if clause.support & support]
+    if guard.clauses is None:
+        guard.clauses = [one for one in guard.literals if not one.is_test and one.support.bit_count() <= _FEW_TESTS]
+    support = reduce(or_, [clause.support for clause in guard.clauses if clause.support & support], support)
+    return [clause for clause in guard.clauses if clause.support & support]
 
 
 def _propagated(literals: frozenset[Guard], known: frozenset[Guard]) -> frozenset[Guard] | None:
     """Unit propagation: what some literals add to those that are known; None if they plainly contradict them."""
-    added: set[Guard] = set()
-    for literal in literals:
+    for literal in literals:  # the set as it was
         denied = literal.negation.literals
-        if not (still_open := denied - known):
+        if denied <= known:
             return None
-        if literal.is_test:
-            added.add(literal)
-        elif not any(one.negation in known for one in still_open):
-            added |= literal.literals if len(still_open) == len(denied) else (~_of(still_open)).literals - known
-    return None if any(one.negation in added or one.negation in known for one in added) else frozenset(added)
+        if len(denied) > 1 and not denied.isdisjoint(known):
+            rest = (~_of(denied - known)).literals - known
+            literals = literals - literal.literals | rest
+            if any(one.negation in literals or one.negation in known for one in rest):
+                return None
+        elif len(denied) > 1 and not known.isdisjoint(map(_negation_of, denied)):
+            literals -= literal.literals
+    return literals
 
 
 def _disjoin(first: Guard, second: Guard) -> Guard:
@@ -199,22 +216,25 @@ def _disjoin(first: Guard, second: Guard) -> Guard:
 def _restrict(guard: Guard, context: Guard) -> Guard:
     if context.literals <= guard.literals:  # a path, seen from a point that it has passed through
         return _of(guard.literals - context.literals)
-    if context.implies(guard):
-        return ALWAYS
-    return _of(_propagated(guard.literals - context.literals, context.literals) or _EMPTY) if guard & context else NEVER
+    if (new := _added(guard, context)) is None:
+        return NEVER
+    return ALWAYS if context.implies(guard) else _of(new)
 
 
 def _assume(guard: Guard, in_any_environment: bool, memo: dict[Guard, Guard]) -> Guard:
     if not guard.support:
         return guard
-    if guard not in memo:
-        if guard.is_negation:
-            memo[guard] = ~_assume(guard.negation, in_any_environment, memo)
-        elif guard.is_test:
-            is_assumed = guard.is_assumption and not (in_any_environment and guard.subject is ENVIRONMENT)
-            memo[guard] = ALWAYS if is_assumed else guard
-        else:
-            memo[guard] = ALWAYS
-            for literal in sorted(guard.literals, key=by_order):
-                memo[guard] &= _assume(literal, in_any_environment, memo)
-    return memo[guard]
+    if (result := memo.get(guard) if in_any_environment else guard.ordinary) is not None:
+        return result
+    if guard.is_negation:
+        result = ~_assume(guard.negation, in_any_environment, memo)
+    elif guard.is_test:
+        result = ALWAYS if guard.is_assumption and not (in_any_environment and guard.subject is ENVIRONMENT) else guard
+    else:
+        parts = [_assume(literal, in_any_environment, memo) for literal in sorted(guard.literals, key=by_order)]
+        result = guard if guard.literals.issuperset(parts) else reduce(and_, parts)
+    if in_any_environment:
+        memo[guard] = result
+    else:
+        guard.ordinary = result
+    return result

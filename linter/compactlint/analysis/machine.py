@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, assumption, effort
 from compactlint.analysis.scopes import ClassValue, Closure, Frame, Scope
+from compactlint.analysis.solver import current_solver
 from compactlint.analysis.trace import Action, Event
 from compactlint.analysis.values import (
     Arguments,
@@ -67,11 +68,11 @@ class Observer(Protocol):
     def is_configured(self, value: Value) -> bool:
         """Whether a value holds a config, or was made with one."""
 
-    def expects_reply(self) -> bool:
-        """Whether a reply is about, which any callback may handle."""
+    def expects_reply(self, when: Guard = ALWAYS) -> bool:
+        """Whether a reply is about on some path under a condition, so that any callback may handle it."""
 
-    def wants_another_turn(self, since: int) -> bool:
-        """Whether a request was sent after this time whose reply has not been seen going back."""
+    def another_turn(self, since: int) -> Guard:
+        """When a request was sent after this time whose reply has not been seen going back."""
 
 
 class Machine(ABC):
@@ -85,6 +86,8 @@ class Machine(ABC):
         self.has_skipped_handler = False  # a budget kept it out of code that was handed a reply
         self.followed = 0  # characters of code followed because of what it was handed
         self.steps = 0
+        self._effort = effort[0]
+        current_solver.cache_clear()
         self._deadline = limits.STEPS
         self.when = ALWAYS
         self.scope = Scope(None, ALWAYS)
@@ -130,6 +133,8 @@ class Machine(ABC):
         return _HANDLERS[type(node)](self, node)
 
     def check_steps(self) -> None:
+        self.steps += (effort[0] - self._effort) // 4
+        self._effort = effort[0]
         if self.steps > limits.STEPS:
             raise limits.LimitError(f"more than {limits.STEPS:,} steps")
         if self.steps > self._deadline:

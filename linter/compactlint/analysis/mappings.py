@@ -89,6 +89,7 @@ def stamp(value: Unknown, span: Span) -> Unknown:
         return value
     copy = Unknown(span, frozenset(replace(mark, span=mark.span or span) for mark in value.marks), value.name)
     copy.truth, copy.equals, copy.derived, copy.payload = truth(value), value.equals, value.derived, value.payload
+    copy.selectors = value.selectors
     copy.entries = {key: entry for key, entry in value.entries.items() if type(entry.value) is not Unknown}
     return copy
 

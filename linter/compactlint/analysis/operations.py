@@ -187,7 +187,8 @@ def equals_constant(value: Unknown, constant: Hashable) -> Guard:
         return NEVER
     if constant not in value.equals:
         agrees = _truth(value) if constant else ~_truth(value)
-        value.equals[constant] = fresh(value) & agrees & ~any_of(value.equals.values())
+        value.equals[constant] = (test := fresh(value)) & agrees & ~any_of(value.selectors)
+        value.selectors.append(test)
     return value.equals[constant]
 
 

@@ -5,6 +5,7 @@ every question. Where it does not, and the answer has to be exact, a SAT solver 
 """
 
 from collections.abc import Iterable
+from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -72,25 +73,32 @@ def _ease(literal: "Guard") -> tuple[bool, int]:
     return literal.is_test, literal.order
 
 
-def solve(goals: Iterable["Guard"]) -> bool:
-    """Whether the goals can hold, by Tseitin's encoding: a variable for each test and set. Raises LimitError."""
-    from pysat.solvers import Minisat22  # few runs need it
+class Solver:
+    """Keeps what it has encoded, since the questions about one run share most of their formulas."""
 
-    variables: dict[Guard, int] = {}
+    def __init__(self) -> None:
+        from pysat.solvers import Minisat22  # few runs need it
 
-    def encode(guard: "Guard") -> int:
+        self._library = Minisat22()
+        self._variables: dict[Guard, int] = {}
+
+    def solve(self, goals: Iterable["Guard"]) -> bool:
+        """Whether the goals can hold. Raises LimitError."""
+        self._library.conf_budget(limits.STEPS)
+        if (outcome := self._library.solve_limited(list(map(self._encode, sorted(goals, key=by_order))))) is None:
+            raise limits.LimitError("a condition is too intricate")
+        return bool(outcome)
+
+    def _encode(self, guard: "Guard") -> int:
+        """Tseitin's encoding: a variable for each test and each set."""
         if guard.is_negation:
-            return -encode(guard.negation)
-        if guard not in variables:
-            parts = [] if guard.is_test else list(map(encode, sorted(guard.literals, key=by_order)))
-            number = variables[guard] = len(variables) + 1
-            if parts:
-                solver.append_formula([[number, *(-part for part in parts)], *([-number, part] for part in parts)])
-        return variables[guard]
+            return -self._encode(guard.negation)
+        if (number := self._variables.get(guard)) is None:
+            parts = [] if guard.is_test else list(map(self._encode, sorted(guard.literals, key=by_order)))
+            number = self._variables[guard] = len(self._variables) + 1
+            for clause in ([number, *(-part for part in parts)], *([-number, part] for part in parts)) if parts else ():
+                self._library.add_clause(clause)
+        return number
 
-    with Minisat22() as solver:
-        solver.conf_budget(limits.STEPS)
-        outcome = solver.solve_limited(list(map(encode, sorted(goals, key=by_order))))
-    if outcome is None:
-        raise limits.LimitError("a condition is too intricate")
-    return bool(outcome)
+
+current_solver = cache(Solver)

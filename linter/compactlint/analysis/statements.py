@@ -77,10 +77,21 @@ def _update(machine: Machine, node: ir.Assign, symbol: str, operand: ir.Node) ->
         value = concatenate([(ALWAYS, old), (ALWAYS, change), (~assumption(), unknown_from(node.span))], node.span)
     else:
         value = combine(machine, symbol, old, change, node.span)
-        if machine.looping_since >= 0 and not containers(value):
+        if _is_counter(value):
+            value = unknown_from(node.span, value)
+        elif machine.looping_since >= 0 and not containers(value):
             value = either(assumption(), value, Unknown(node.span))  # it may have been changed on earlier rounds
     assign(machine, node.target, value, node.binding)
     return value
+
+
+def _is_counter(value: Value) -> bool:
+    """Widening: a number that is changed on many paths is not worth an alternative for each."""
+    return (
+        len(found := options(value)) > 2
+        and not is_textual(value)
+        and all(type(one) in (Known, Unknown) for _, one in found)
+    )
 
 
 def _holds_tuple(value: Value) -> bool:
@@ -116,6 +127,11 @@ def _run_block(machine: Machine, body: ir.Body, when: Guard) -> Guard:
         machine.execute(body)
         machine.scope = outer
     return machine.when
+
+
+def _rejoined(before: Guard, after: Guard) -> Guard:
+    """Where no path has left for good, the condition that a statement was entered with is the simpler spelling."""
+    return before if before.implies(after) else after
 
 
 @handles(ir.Block)
@@ -195,9 +211,9 @@ def _for(machine: Machine, node: ir.For) -> Value:
             _forget_counters(machine, node.body)
         since, attempts = now(), len(machine.failures)
         breaks.append(_iterate(machine, node.body, item.guard, bind))
-        if item.is_many and _goes_round(machine, since, attempts, item.guard):
+        if item.is_many and (again := _goes_round(machine, since, attempts, item.guard)):
             another = unknown_from(node.iterable.span, item.value) if type(item.value) is Unknown else item.value
-            breaks.append(_iterate(machine, node.body, item.guard, partial(bind, another)))
+            breaks.append(_iterate(machine, node.body, item.guard & again, partial(bind, another)))
         if not item.is_many and machine.when and _only_retries(machine, since, attempts) and _only_paces_retries(node):
             break
         if item.is_many and breaks[-1]:
@@ -216,13 +232,13 @@ def _only_paces_retries(loop: ir.For) -> bool:
     return all(any(handler.covers(place) for handler in handlers) for place in reads)
 
 
-def _goes_round(machine: Machine, since: int, attempts: int, ran: Guard) -> bool:
-    """Whether another round would show what becomes of a reply. One that only retries would not."""
-    if not machine.when or not machine.observer.wants_another_turn(since):
-        return False
+def _goes_round(machine: Machine, since: int, attempts: int, ran: Guard) -> Guard:
+    """When another round would show what becomes of a reply. One that only retries would not."""
+    if not machine.when or not (again := machine.observer.another_turn(since)):
+        return NEVER
     with machine.only(ran):
         is_retry = _only_retries(machine, since, attempts)
-    return not is_retry
+    return NEVER if is_retry else again
 
 
 def _only_retries(machine: Machine, since: int, attempts: int) -> bool:
@@ -251,20 +267,24 @@ def _note_sources(machine: Machine, iterable: Value, first_event: int, started: 
 @handles(ir.While)
 def _while(machine: Machine, node: ir.While) -> Value:
     _forget_counters(machine, (*node.body, *node.step))
-    outer_loop, breaks = machine.looping_since, NEVER
+    outer_loop, before, broken = machine.looping_since, machine.when, NEVER
     machine.looping_since = now()
-    for _ in range(2):
+    breaks, again, going_on = NEVER, ALWAYS, NEVER
+    for rounds_left in (1, 0):
         since, attempts = now(), len(machine.failures)
+        going_on |= machine.when & ~again
+        machine.when &= again
         runs = test(machine, node.test)
         skipped = machine.when & ~runs
         machine.when &= runs
         broken = _iterate(machine, node.body, ALWAYS) | _iterate(machine, node.step, ALWAYS)
         breaks |= skipped | broken
-        if not _goes_round(machine, since, attempts, ALWAYS):
+        if not rounds_left or not (again := _goes_round(machine, since, attempts, ALWAYS)):
             break
     machine.looping_since = outer_loop
     # Later rounds are not run, so a path that would go round again leaves too; if others break, not ordinarily.
-    machine.when = breaks | (machine.when & ~assumption() if broken else machine.when)
+    going_on |= machine.when
+    machine.when = _rejoined(before, breaks | (going_on & ~assumption() if broken else going_on))
     if node.otherwise:
         with machine.only(fresh()):
             machine.execute(node.otherwise)

@@ -78,8 +78,8 @@ def call_back(machine: Machine, closure: Closure, arguments: Arguments, *, retur
         result = invoke_decorated(machine, closure, arguments)
         if not returns_here:
             machine.log(Action.RETURN, result, result, result.span or closure.function.span, closure.function.name)
-    if not returns_here and machine.observer.wants_another_turn(since):
-        with machine.only(ALWAYS):
+    if not returns_here and (again := machine.observer.another_turn(since)):
+        with machine.only(again):
             invoke_decorated(machine, closure, arguments)
     return result
 

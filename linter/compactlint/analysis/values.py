@@ -138,7 +138,7 @@ class Unknown(Container):
 
     __slots__ = (
         *("arguments", "declared", "derived", "equals", "follow", "is_changed"),
-        *("key", "missing", "name", "parent", "payload", "resolved", "truth"),
+        *("key", "missing", "name", "parent", "payload", "resolved", "selectors", "truth"),
     )
 
     def __init__(self, span: Span | None, marks: Marks = NO_MARKS, name: str = "?") -> None:
@@ -156,6 +156,7 @@ class Unknown(Container):
         self.truth: Guard | None = None
         self.missing: Guard | None = None  # when it is not given, so that a default stands
         self.equals: dict[Hashable, Guard] = {}
+        self.selectors: list[Guard] = []  # a test for each of those constants, of which the first that holds picks it
         self.derived: dict[Hashable, Unknown] = {}
 
     def child(self, step: str, span: Span | None) -> "Unknown":

@@ -50,7 +50,7 @@ class Field(Struct, frozen=True):
 
     @property
     def options(self) -> list[Option]:
-        return [option for option in options(self.value, self.when) if option[0].can_hold()]
+        return options(self.value, self.when)
 
     def under(self, condition: Guard) -> "Field":
         return replace(self, when=self.when & condition)
@@ -135,7 +135,7 @@ class Field(Struct, frozen=True):
                 found += [Field(item.value, guard & item.guard, None, item.span, item.is_many) for item in value.items]
             elif type(value) is Unknown:
                 found.append(Field(value, guard, is_many=True))
-        return [element for element in found if element.when.can_hold()]
+        return [element for element in found if element.when]
 
     def alternatives(self) -> list["Field"]:
         return [replace(self, value=value, when=guard) for guard, value in self.options]

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from compactlint.analysis.guards import NEVER, Guard, any_of
 from compactlint.analysis.marks import Kind
-from compactlint.analysis.values import tested_by
+from compactlint.analysis.values import lineage, options, tested_by
 from compactlint.api.betas import Betas
 from compactlint.api.features import Feature, feature_of, nearest
 from compactlint.api.fields import Constant, Field, Number
@@ -103,6 +103,7 @@ class Request(Struct, eq=False, dict=True):
     catalogue: Catalogue = field(default_factory=Catalogue)
     max_trigger_ratio: float = 0.8
     repeats: list["Request"] = field(default_factory=list)  # what the same call sends at other times
+    first_round: "Request | None" = None  # if this is a later turn of the same call
     depends_on: frozenset[str] = frozenset()  # the files whose code was run to learn all this
     compacts_nearby: Callable[[], bool] = bool  # whether connected code has a compaction edit
 
@@ -154,7 +155,7 @@ class Request(Struct, eq=False, dict=True):
     def models(self, when: Guard | None = None) -> Models:
         """The models that are sent under a condition, such as an edit's."""
         model = self.body.get("model").under(when or self.when)
-        if any(mark.kind is Kind.MODEL for value in tested_by(model.when) for mark in value.marks):
+        if _is_gated(model):
             return Models([], may_be_other=True)
         names = [name for name in model.constants() if isinstance(name.value, str) and name.value]
         known = [ModelChoice(str(n.value), self.catalogue.find(str(n.value)), n.span, n.when) for n in names]
@@ -176,6 +177,16 @@ class Request(Struct, eq=False, dict=True):
     @property
     def thinking_on(self) -> Guard:
         return self.body.get("thinking").get("type").equals("enabled", "adaptive")
+
+
+def _is_gated(model: Field) -> bool:
+    """Whether it is sent behind an unresolved test of a model's name, or of the value that picks among the names."""
+    alternatives = options(model.value)
+    pickers = {value for guard, _ in alternatives for value in tested_by(guard)} & {one for _, one in alternatives}
+    return any(
+        any(mark.kind is Kind.MODEL for mark in value.marks) or (value not in pickers and lineage(value) & pickers)
+        for value in tested_by(model.when)
+    )
 
 
 def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS
+from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.mappings import unsettle
 from compactlint.analysis.marks import REPLY_KINDS, Kind
@@ -21,6 +21,7 @@ from compactlint.analysis.values import (
     string_of,
 )
 from compactlint.api.betas import HEADER
+from compactlint.api.features import Feature
 from compactlint.api.request import UNRECOGNISED_CLIENT
 from compactlint.api.turns import ASSISTANT_ROLES
 from compactlint.clients import (
@@ -96,24 +97,25 @@ class Dispatcher:
         return self._send_unseen(Unknown(arguments.span, name=f"?.{name}()"), arguments, bodies[0])
 
     def matters(self, *values: Value) -> bool:
-        for held in reachable(*values):
-            if held.marks and any(mark.kind in _FOLLOWED for mark in held.marks):
-                return True
-            if string_of(held) in ASSISTANT_ROLES and self.expects_reply():
+        for held in reachable(*values) if self.expects_reply(self._machine.when) else ():
+            if string_of(held) in ASSISTANT_ROLES or (
+                held.marks and any(mark.kind in _FOLLOWED for mark in held.marks)
+            ):
                 return True
         return holds_config(*values)
 
     def is_configured(self, value: Value) -> bool:
         return holds_config(value)
 
-    def expects_reply(self) -> bool:
-        return any(exchange.compacted for exchange in self.exchanges)
+    def expects_reply(self, when: Guard = ALWAYS) -> bool:
+        return any(when.overlaps(one.request.when if one.is_on_demand else one.compacted) for one in self.exchanges)
 
-    def wants_another_turn(self, since: int) -> bool:
+    def another_turn(self, since: int) -> Guard:
         if self._machine.steps >= limits.ROUND_STEPS:
-            return False
+            return NEVER
         recent = [exchange for exchange in self.exchanges if exchange.time > since]
-        return any(needs_another_round(self._machine, exchange, self.exchanges) for exchange in recent)
+        wanted = (one for one in recent if needs_another_round(self._machine, one, self.exchanges))
+        return any_of(one.request.uses(Feature.COMPACT, Feature.ON_DEMAND) for one in wanted)
 
     def _send_unseen(self, result: Unknown, arguments: Arguments, body: Container) -> Value:
         """A whole request goes to a client that we do not know. Its reply is taken to be the API's."""

@@ -30,7 +30,14 @@ def findings_of(requests: list[Request], settings: SettingsByFolder, seed: Modul
     rules = _request_rules(frozenset[str]().union(*(one.rules for one in settings.values())))
     for request in requests:
         for rule, fault in _faults(request, rules, settings):
-            mistakes[rule, fault.span].append(_Account(request, fault))
+            # A later round sees only the paths that compact, and may give another account of the same mistake.
+            if not any(
+                request.first_round is one.request
+                for (other, _), all_ in mistakes.items()
+                if other is rule
+                for one in all_
+            ):
+                mistakes[rule, fault.span].append(_Account(request, fault))
     return [_finding(rule, accounts, seed, program) for (rule, _), accounts in mistakes.items()]
 
 

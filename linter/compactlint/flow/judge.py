@@ -2,6 +2,7 @@
 
 from compactlint.analysis.machine import Machine
 from compactlint.analysis.trace import Action
+from compactlint.api.request import Request
 from compactlint.flow.carried import find_carried
 from compactlint.flow.cuts import find_unchecked
 from compactlint.flow.exchange import Exchange
@@ -15,15 +16,16 @@ from compactlint.syntax.source import Span
 
 
 def judge(machine: Machine, exchanges: list[Exchange]) -> None:
-    judged = set()
+    first_rounds: dict[object, Request] = {}
     for exchange in exchanges:
         request, history = exchange.request, History(machine, exchange, exchanges)
         request.handling.is_single_turn = history.is_single_turn
         request.handling.carried += find_carried(exchange, exchanges)
         # A later round of the same call is there to show what became of the first reply.
         call = (request.span, tuple(exchange.stack), exchange.covers)
-        if exchange.compacted and call not in judged:
-            judged.add(call)
+        request.first_round = first_rounds.get(call)
+        if exchange.compacted and request.first_round is None:
+            first_rounds[call] = request
             _judge_reply(history, Neighbours(machine, request.span.source))
 
 
