@@ -18,8 +18,8 @@ import click
 import psutil
 
 from benchmarks import packages, samples
-from compactlint.project.cache import FOLDER_VARIABLE
-from compactlint.project.reading import SETTLING_NANOSECONDS
+from compactlint.workspace.cache import FOLDER_VARIABLE
+from compactlint.workspace.reading import SETTLING_NANOSECONDS
 
 COMPACTLINT = str(Path(sys.executable).with_name("compactlint"))
 _PEER_RULES = Path(__file__).with_name("peers")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from views import as_resolved, inspected, on_the_wire
 
-from compactlint.api.models import Catalogue
+from compactlint.spec.models import Catalogue
 
 PROGRAMS = sorted(path for path in Path(__file__).parent.glob("programs/*/*") if path.suffix in (".py", ".mjs"))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from random import Random
 
-from compactlint.syntax.source import Language, language_of
+from compactlint.base.source import Language, language_of
 from fuzz.projects import CORPUS, Project
 
 Mutation = Callable[[Random, str, Language], str]

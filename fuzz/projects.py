@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from tests.rules.cases import CASES, FILE_HEADER
 
-from compactlint.syntax.source import language_of
+from compactlint.base.source import language_of
 
 Project: TypeAlias = dict[str, str]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from compactlint.syntax.source import Language, language_of
+from compactlint.base.source import Language, language_of
 from fuzz.targets import lowers_whole
 
 

@@ -13,12 +13,12 @@ from unittest.mock import patch
 import yaml
 from click.testing import CliRunner
 
+from compactlint.base.source import UnreadableError, language_of
 from compactlint.cli.group import compactlint
 from compactlint.engine import workers
 from compactlint.syntax.decode import decode
 from compactlint.syntax.navigation import children
 from compactlint.syntax.parse import comments, is_templated, parse
-from compactlint.syntax.source import UnreadableError, language_of
 from fuzz.projects import Project
 
 _VIEWS = [["inspect"], *(["check", "--format", name] for name in ("full", "json", "sarif", "github", "gitlab"))]

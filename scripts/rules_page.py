@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from compactlint.findings.registry import all_rules
-from compactlint.findings.rule import Rule
+from compactlint.base.registry import all_rules
+from compactlint.base.rule import Rule
 
 TARGET = Path(__file__).parents[1] / "docs" / "rules.md"
 TEMPLATE = """\

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from compactlint.cli.group import compactlint
-from compactlint.project.cache import FOLDER_VARIABLE
+from compactlint.workspace.cache import FOLDER_VARIABLE
 
 LONGEST_ID = 200
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from compactlint.api.features import Feature
-from compactlint.api.fields import Constant, Field
-from compactlint.api.request import Edit, ModelChoice, Request
 from compactlint.base import wording
-from compactlint.findings.rule import Note
-from compactlint.fixes.intents import Remedy, SetNumber
-from compactlint.syntax.source import Span
+from compactlint.base.intents import Remedy, SetNumber
+from compactlint.base.rule import Note
+from compactlint.base.source import Span
+from compactlint.model.fields import Constant, Field
+from compactlint.model.request import Edit, ModelChoice, Request
+from compactlint.spec.features import Feature
 
 COMPACTION = (Feature.COMPACT, Feature.ON_DEMAND)
 REJECTED = "The API rejects the request."

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from itertools import product
 
-from compactlint.api.features import Feature
-from compactlint.api.request import Edit, Request
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, rule
+from compactlint.base.finding import Severity
+from compactlint.base.rule import Fault, rule
+from compactlint.model.request import Edit, Request
+from compactlint.spec.features import Feature
 from compactlint_rules._common import used_here
 
 _FEWEST_KEPT = 2

@@ -2,15 +2,15 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from compactlint.api.betas import HEADER, Betas, Slot
-from compactlint.api.features import Feature, is_misspelling
-from compactlint.api.fields import Field
-from compactlint.api.request import Request, lacks
 from compactlint.base import wording
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import AddElement, Data, Intent, Remedy, ReplaceName, ReplaceValue, SetKey
-from compactlint.syntax.source import Span
+from compactlint.base.finding import Severity
+from compactlint.base.intents import AddElement, Data, Intent, Remedy, ReplaceName, ReplaceValue, SetKey
+from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.source import Span
+from compactlint.model.betas import HEADER, Betas, Slot
+from compactlint.model.fields import Field
+from compactlint.model.request import Request, lacks
+from compactlint.spec.features import Feature, is_misspelling
 from compactlint_rules._common import REJECTED, listed
 
 

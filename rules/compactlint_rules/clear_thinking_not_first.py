@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
-from compactlint.api.request import Request
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import MoveFirst, Prepend, Remedy
-from compactlint.syntax.source import Span
+from compactlint.base.finding import Severity
+from compactlint.base.intents import MoveFirst, Prepend, Remedy
+from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.source import Span
+from compactlint.model.request import Request
+from compactlint.spec.features import Feature
 from compactlint_rules._common import REJECTED, used_here
 
 

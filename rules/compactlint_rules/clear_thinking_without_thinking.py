@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from compactlint.analysis.guards import any_of
-from compactlint.api.features import Feature
-from compactlint.api.request import Request, lacks
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.base.finding import Severity
+from compactlint.base.rule import Fault, Note, rule
+from compactlint.interp.guards import any_of
+from compactlint.model.request import Request, lacks
+from compactlint.spec.features import Feature
 from compactlint_rules._common import REJECTED, model_note
 
 

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from itertools import product
 
-from compactlint.api.features import MINIMUM_COMPACT_TRIGGER, Feature
-from compactlint.api.request import Request
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.base.finding import Severity
+from compactlint.base.rule import Fault, Note, rule
+from compactlint.model.request import Request
+from compactlint.spec.features import MINIMUM_COMPACT_TRIGGER, Feature
 
 
 @rule("clearing-after-compaction", Severity.WARNING)

@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
-from compactlint.api.handling import Loss, LossKind
-from compactlint.api.prices import dollars, summary_cost
-from compactlint.api.request import Request
-from compactlint.findings.finding import Confidence, Severity
-from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import Intent, JoinText, ReadVariable, Remedy
+from compactlint.base.finding import Confidence, Severity
+from compactlint.base.intents import Intent, JoinText, ReadVariable, Remedy
+from compactlint.base.rule import Fault, Note, rule
+from compactlint.model.handling import Loss, LossKind
+from compactlint.model.request import Request
+from compactlint.spec.features import Feature
+from compactlint.spec.prices import dollars, summary_cost
 from compactlint_rules._common import COMPACTION, compaction_notes
 
 _WORDING = {

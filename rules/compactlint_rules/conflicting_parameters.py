@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from compactlint.analysis.guards import Guard, any_of
-from compactlint.api.features import Feature
-from compactlint.api.fields import Field
-from compactlint.api.request import Edit, Request
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.base.finding import Severity
+from compactlint.base.rule import Fault, Note, rule
+from compactlint.interp.guards import Guard, any_of
+from compactlint.model.fields import Field
+from compactlint.model.request import Edit, Request
+from compactlint.spec.features import Feature
 from compactlint_rules._common import REJECTED, compaction_notes
 
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from compactlint.api.request import Request
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, rule
-from compactlint.fixes.intents import JoinText, Remedy
+from compactlint.base.finding import Severity
+from compactlint.base.intents import JoinText, Remedy
+from compactlint.base.rule import Fault, rule
+from compactlint.model.request import Request
 from compactlint_rules._common import COMPACTION, compaction_notes
 
 

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from compactlint.analysis.guards import any_of
-from compactlint.api.features import Feature
-from compactlint.api.handling import CarriedBlock
-from compactlint.api.request import Request
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
+from compactlint.base.finding import Severity
+from compactlint.base.rule import Fault, Note, rule
+from compactlint.interp.guards import any_of
+from compactlint.model.handling import CarriedBlock
+from compactlint.model.request import Request
+from compactlint.spec.features import Feature
 
 
 @rule(

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from compactlint.api.fields import Constant
-from compactlint.api.phrasings import forbids_tools, no_tools_sentence
-from compactlint.api.request import Request
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, rule
-from compactlint.fixes.intents import AppendText, Remedy
+from compactlint.base.finding import Severity
+from compactlint.base.intents import AppendText, Remedy
+from compactlint.base.rule import Fault, rule
+from compactlint.model.fields import Constant
+from compactlint.model.request import Request
+from compactlint.spec.phrasings import forbids_tools, no_tools_sentence
 from compactlint_rules._common import TOOL_CALL_COST, custom_instructions, used_here
 
 

@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import is_slip
-from compactlint.api.fields import Field
-from compactlint.api.request import Request
-from compactlint.api.schema import Kind, Part, Path, Problem, problems
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, rule
-from compactlint.fixes.intents import Intent, Remedy, RenameKey, ReplaceValue, SetKey
-from compactlint.syntax.source import Span
+from compactlint.base.finding import Severity
+from compactlint.base.intents import Intent, Remedy, RenameKey, ReplaceValue, SetKey
+from compactlint.base.rule import Fault, rule
+from compactlint.base.source import Span
+from compactlint.model.fields import Field
+from compactlint.model.request import Request
+from compactlint.spec.features import is_slip
+from compactlint.spec.schema import Kind, Part, Path, Problem, problems
 from compactlint_rules._common import REJECTED, set_number, used_here
 
 

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
-from compactlint.api.fields import Number
-from compactlint.api.prices import clearing_payback, dollars
-from compactlint.api.request import Edit, Request
-from compactlint.api.spelling import sample
+from compactlint.base.finding import Severity
+from compactlint.base.intents import Data, Remedy, SetKey
+from compactlint.base.rule import Fault, Note, rule
 from compactlint.base.wording import counted
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import Data, Remedy, SetKey
+from compactlint.model.fields import Number
+from compactlint.model.request import Edit, Request
+from compactlint.spec.features import Feature
+from compactlint.spec.prices import clearing_payback, dollars
+from compactlint.spec.spelling import sample
 from compactlint_rules._common import set_number
 
 _USUAL_TRIGGER = 100_000

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, rule
-from compactlint.syntax.ir import Damage
+from compactlint.base.finding import Severity
+from compactlint.base.rule import Fault, rule
+from compactlint.base.source import Damage
 
 
 @rule("syntax-error", Severity.WARNING, subject="file")

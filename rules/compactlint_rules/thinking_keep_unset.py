@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
-from compactlint.api.models import tier_of
-from compactlint.api.request import Edit, Request
-from compactlint.api.spelling import sample
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, Note, rule
-from compactlint.fixes.intents import AddElement, Remedy, SetKey
+from compactlint.base.finding import Severity
+from compactlint.base.intents import AddElement, Remedy, SetKey
+from compactlint.base.rule import Fault, Note, rule
+from compactlint.model.request import Edit, Request
+from compactlint.spec.features import Feature
+from compactlint.spec.models import tier_of
+from compactlint.spec.spelling import sample
 
 _TITLE = "Keep all thinking"
 _COST = "The context, the cache and the bill differ from one model to the next."

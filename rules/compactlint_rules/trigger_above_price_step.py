@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from compactlint.api.features import Feature
-from compactlint.api.request import Request
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, rule
+from compactlint.base.finding import Severity
+from compactlint.base.rule import Fault, rule
+from compactlint.model.request import Request
+from compactlint.spec.features import Feature
 from compactlint_rules._common import model_note, used_here
 
 

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from compactlint.analysis.guards import Guard
-from compactlint.api.features import Feature
-from compactlint.api.request import ModelChoice, Request
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Fault, rule
+from compactlint.base.finding import Severity
+from compactlint.base.rule import Fault, rule
+from compactlint.interp.guards import Guard
+from compactlint.model.request import ModelChoice, Request
+from compactlint.spec.features import Feature
 from compactlint_rules._common import model_note, set_number, used_here
 
 _ADVISED_RATIO = 0.6

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from compactlint.findings.finding import Severity
-from compactlint.findings.registry import rule_names
-from compactlint.findings.rule import Fault, rule
-from compactlint.findings.suppressions import Directive
-from compactlint.project.spelling import nearest
+from compactlint.base.finding import Severity
+from compactlint.base.registry import rule_names
+from compactlint.base.rule import Fault, rule
+from compactlint.suppressions.comments import Directive
+from compactlint.workspace.spelling import nearest
 
 
 @rule("unused-suppression", Severity.WARNING, subject="file")

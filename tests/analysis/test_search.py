@@ -1,10 +1,10 @@
 from msgspec.structs import replace
 
-from compactlint.engine import search
-from compactlint.engine.examine import examine
-from compactlint.project.disk import Disk
-from compactlint.project.settings import Settings, SettingsByFolder
-from compactlint.project.workspace import RecordingFiles, Workspace
+from compactlint.analysis import search
+from compactlint.analysis.examine import examine
+from compactlint.workspace.disk import Disk
+from compactlint.workspace.settings import Settings, SettingsByFolder
+from compactlint.workspace.workspace import RecordingFiles, Workspace
 
 AGENT = b"""
 import anthropic

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from project.samples import CLEARING, FAULTY, SOUND, WRONG_BETA
 from rules.cases import CASES
+from workspace.samples import CLEARING, FAULTY, SOUND, WRONG_BETA
 
 
 def test_from_a_faulty_repository_to_a_guarded_one(checkout):

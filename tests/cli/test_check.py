@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 from compactlint import __version__
-from compactlint.engine import jobs, workers
-from compactlint.findings.registry import rule_names
+from compactlint.analysis import jobs
+from compactlint.base.registry import rule_names
+from compactlint.engine import workers
 from compactlint.reports.render import FORMATS
 from platforms import linux_only, posix_only
-from project.samples import CLEARING, FAULTY, SOUND, SPREAD_OUT, WRONG_BETA
+from workspace.samples import CLEARING, FAULTY, SOUND, SPREAD_OUT, WRONG_BETA
 
 
 @pytest.mark.parametrize("format_name", FORMATS)

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from project.samples import CLEARING, FAULTY, SOUND, SPREAD_OUT, WRONG_BETA
 from rules.cases import CASES
+from workspace.samples import CLEARING, FAULTY, SOUND, SPREAD_OUT, WRONG_BETA
 
 (HOOK,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_bytes())
 IDENTITY = ("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from project.samples import CLEARING, FAULTY, FAULTY_EDIT, SOUND
+from workspace.samples import CLEARING, FAULTY, FAULTY_EDIT, SOUND
 
 IGNORE = f"compactlint: ignore[{CLEARING}] no prompt cache here"
 UNUSED = "unused-suppression"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from platforms import posix_only
-from project.samples import CLEARING, FAULTY
+from workspace.samples import CLEARING, FAULTY
 
 REPOSITORY = Path(__file__).parents[2]
 

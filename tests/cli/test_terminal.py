@@ -7,7 +7,7 @@ import pytest
 from compactlint.cli import progress, windows
 from compactlint.engine.linter import Linter
 from platforms import posix_only
-from project.samples import CLEARING, FAULTY
+from workspace.samples import CLEARING, FAULTY
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,13 @@
 
 import re
 
+from compactlint.base.intents import Remedy
+from compactlint.base.source import Span
 from compactlint.fixes.draft import splice_of
-from compactlint.fixes.intents import Remedy
 from compactlint.fixes.plan import plan
 from compactlint.fixes.splices import spliced
 from compactlint.syntax.decode import decode
 from compactlint.syntax.parse import parse
-from compactlint.syntax.source import Span
 
 
 def unmarked(text):

@@ -13,7 +13,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compactlint.fixes.intents import AddElement, AppendText, MoveFirst, RenameKey, ReplaceValue, SetKey
+from compactlint.base.intents import AddElement, AppendText, MoveFirst, RenameKey, ReplaceValue, SetKey
 from compactlint.syntax import ir
 from fixes.marked import applied, load, planned
 

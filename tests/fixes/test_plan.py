@@ -1,6 +1,6 @@
 import pytest
 
-from compactlint.fixes.intents import (
+from compactlint.base.intents import (
     AddElement,
     AppendText,
     MoveFirst,

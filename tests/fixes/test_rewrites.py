@@ -1,4 +1,4 @@
-from compactlint.fixes.intents import Access, AppendText, JoinText, Prepend, ReadVariable, ReplaceName, SetNumber
+from compactlint.base.intents import Access, AppendText, JoinText, Prepend, ReadVariable, ReplaceName, SetNumber
 from fixes.marked import fixed
 from fixes.test_plan import cases
 

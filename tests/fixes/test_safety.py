@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from platforms import posix_only
-from project.samples import WRONG_BETA
+from workspace.samples import WRONG_BETA
 
 BETAS = ["compact-2026-01-12", "context-management-2025-06-27"]
 COMPACT = {"type": "compact_20260112"}

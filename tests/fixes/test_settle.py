@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from compactlint.findings.finding import Confidence, Finding, Fix, Severity, TextEdit
-from compactlint.fixes.intents import AppendText, SetKey
+from compactlint.base.finding import Confidence, Finding, Fix, Severity, TextEdit
+from compactlint.base.intents import AppendText, SetKey
 from compactlint.fixes.settle import settle
 from compactlint.fixes.write import write_change
 from compactlint.syntax import ir

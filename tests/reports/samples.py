@@ -4,11 +4,11 @@ import io
 
 from msgspec.structs import replace
 
-from compactlint.findings.finding import Confidence, Finding, Fix, Related, Severity, TextEdit
-from compactlint.findings.outcome import Outcome, Summary
+from compactlint.base.finding import Confidence, Finding, Fix, Related, Severity, TextEdit
+from compactlint.base.outcome import Outcome, Summary
+from compactlint.base.source import Language, Source
 from compactlint.reports.render import write_report
 from compactlint.reports.view import View
-from compactlint.syntax.source import Language, Source
 
 AGENT = Source(
     "/repo/app/agent.py",

@@ -3,7 +3,7 @@ import io
 import pytest
 from rich.text import Text
 
-from compactlint.findings.registry import all_rules
+from compactlint.base.registry import all_rules
 from compactlint.reports.explain import write_rule_list, write_rule_page
 from reports.samples import view_of
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.text import Text
 
-from compactlint.findings.finding import Confidence, Related
-from compactlint.syntax.source import Location
+from compactlint.base.finding import Confidence, Related
+from compactlint.base.source import Location
 from reports.samples import AGENT, DROPPED, finding_at, place, report, source_of, view_of
 
 

@@ -5,9 +5,9 @@ import pytest
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from compactlint.engine.examination import EditSummary, OptionSummary, RequestSummary
-from compactlint.project.settings import CustomModel, Settings, SettingsByFolder
+from compactlint.analysis.examination import EditSummary, OptionSummary, RequestSummary
 from compactlint.reports.inspection import write_inspection
+from compactlint.workspace.settings import CustomModel, Settings, SettingsByFolder
 from reports.samples import AGENT, place, view_of
 
 AT = place(AGENT, "send(history, EDITS)")

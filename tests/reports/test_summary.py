@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
-from compactlint.findings.finding import Severity
-from compactlint.findings.outcome import Notice
+from compactlint.base.finding import Severity
+from compactlint.base.outcome import Notice
 from reports.samples import DROPPED, report, view_of
 
 SAFE = replace(DROPPED, severity=Severity.WARNING, fix=replace(DROPPED.fix, is_safe=True))

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from compactlint.syntax.source import Language, language_of
+from compactlint.base.source import Language, language_of
 from rules.cases import CASES
 
 COMMENTS = {".py": "#", ".yaml": "#", ".yml": "#", ".toml": "#", ".ts": "//", ".tsx": "//", ".js": "//", ".mjs": "//"}

@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from compactlint.findings.finding import Severity
-from compactlint.findings.registry import all_rules
+from compactlint.base.finding import Severity
+from compactlint.base.registry import all_rules
 
 REPOSITORY = Path(__file__).parents[2]
 ADVICE = {rule.name for rule in all_rules() if rule.severity is Severity.ADVICE}

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from compactlint.findings.registry import rule_names
+from compactlint.base.registry import rule_names
 from platforms import posix_only
 from rules.cases import CASES, Case
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from compactlint.base.source import language_of
 from compactlint.syntax.decode import decode
 from compactlint.syntax.parse import parse
-from compactlint.syntax.source import language_of
 from fixes.test_layouts import Layout
 from rules.cases import CASES
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from compactlint.api.features import Feature, is_misspelling
+from compactlint.spec.features import Feature, is_misspelling
 
 CLEAR, COMPACT = '{"type": "clear_tool_uses_20250919"}', '{"type": "compact_20260112"}'
 HELLO = '[{"role": "user", "content": prompt}]'

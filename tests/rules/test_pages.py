@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from compactlint.findings.finding import Severity
-from compactlint.findings.registry import load_rule, rule_names
+from compactlint.base.finding import Severity
+from compactlint.base.registry import load_rule, rule_names
 
 HEADINGS = ["What it finds", "Why it matters", "Bad", "Good"]
 

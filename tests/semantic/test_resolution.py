@@ -3,8 +3,8 @@
 import pytest
 
 from platforms import posix_only
-from project.samples import FAULTY_EDIT
 from semantic.trees import Link, Tree
+from workspace.samples import FAULTY_EDIT
 
 
 def empty(names):

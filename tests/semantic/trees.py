@@ -3,11 +3,11 @@
 import json
 from typing import NamedTuple
 
-from compactlint.project.disk import Disk
-from compactlint.project.reading import stamp_of
-from compactlint.project.workspace import RecordingFiles, Workspace
 from compactlint.semantic.resolution import Imports
 from compactlint.syntax.decode import decode
+from compactlint.workspace.disk import Disk
+from compactlint.workspace.reading import stamp_of
+from compactlint.workspace.workspace import RecordingFiles, Workspace
 
 
 class Link(NamedTuple):

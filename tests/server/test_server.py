@@ -10,7 +10,7 @@ from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 from pygls.workspace import TextDocument
 
-from project.samples import CLEARING, FAULTY, FAULTY_EDIT, SOUND, SPREAD_OUT, WRONG_BETA
+from workspace.samples import CLEARING, FAULTY, FAULTY_EDIT, SOUND, SPREAD_OUT, WRONG_BETA
 
 
 class Editor(LanguageClient):

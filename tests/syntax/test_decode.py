@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from compactlint.base.source import UnreadableError
 from compactlint.syntax.decode import decode
 from compactlint.syntax.limits import MAX_FILE_BYTES
-from compactlint.syntax.source import UnreadableError
 from syntax.trees import lower, read, show
 
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compactlint.base.source import UnreadableError
 from compactlint.syntax.annotations import class_named_by
 from compactlint.syntax.limits import TOO_CHAINED, TOO_NESTED
 from compactlint.syntax.parse import comments
-from compactlint.syntax.source import UnreadableError
 from syntax import test_data, test_python, test_script
 from syntax.trees import lower, read, walk
 

@@ -4,12 +4,12 @@ import libcst as cst
 import pytest
 from libcst.metadata import MetadataWrapper, PositionProvider
 
+from compactlint.base.source import Span
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.python import module as python_module
 from compactlint.syntax.python.chunk import parse_chunk
 from compactlint.syntax.python.outline import logical_lines
-from compactlint.syntax.source import Span
 from syntax.trees import lower, read, show, texts, walk
 
 LOWERED = [

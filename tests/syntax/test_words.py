@@ -1,6 +1,6 @@
 import pytest
 
-from compactlint.syntax.source import Span
+from compactlint.base.source import Span
 from compactlint.syntax.words import changes
 from syntax.trees import read
 

@@ -1,1 +1,1 @@
-"""Works out the values that code builds, and where they go, without running it."""
+"""Chooses the entry points to evaluate, and asks the rules about each request that turns up."""

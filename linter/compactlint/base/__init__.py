@@ -1,1 +1,1 @@
-"""What every other package may use."""
+"""What every other package may use: spans, paths, findings, rule declarations, fix intents and budgets."""

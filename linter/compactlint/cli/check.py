@@ -7,6 +7,8 @@ from typing import Any, NoReturn
 import click
 from msgspec import Struct
 
+from compactlint.base.outcome import Notice
+from compactlint.base.paths import absolute
 from compactlint.base.wording import counted
 from compactlint.cli import EXIT_ERROR, EXIT_FINDINGS
 from compactlint.cli.options import rules_option, target_options
@@ -14,11 +16,9 @@ from compactlint.cli.stdin import Stdin
 from compactlint.cli.target import Target
 from compactlint.cli.terminal import Failure, output, report_notices, shown, tell
 from compactlint.engine.linter import Result
-from compactlint.findings.outcome import Notice
-from compactlint.project.configuration import Overrides
-from compactlint.project.paths import absolute
 from compactlint.reports.render import FORMATS, write_report
 from compactlint.reports.text import plain
+from compactlint.workspace.configuration import Overrides
 
 
 class _Manner(Struct, frozen=True):

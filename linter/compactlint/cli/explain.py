@@ -2,9 +2,9 @@
 
 import click
 
+from compactlint.base.registry import all_rules, load_rule
 from compactlint.cli.options import RuleName, color_option
 from compactlint.cli.terminal import output, view_for
-from compactlint.findings.registry import all_rules, load_rule
 
 
 @click.command()

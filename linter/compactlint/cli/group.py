@@ -11,8 +11,8 @@ from compactlint.cli.check import check
 from compactlint.cli.explain import explain
 from compactlint.cli.inspection import inspect
 from compactlint.cli.terminal import Failure
-from compactlint.project.git import GitError
-from compactlint.project.settings import SettingsError
+from compactlint.workspace.git import GitError
+from compactlint.workspace.settings import SettingsError
 
 _OWN_OPTIONS = ("-h", "--help", "-V", "--version")
 

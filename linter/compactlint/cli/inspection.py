@@ -4,12 +4,12 @@ from typing import Any, Literal
 
 import click
 
+from compactlint.base.outcome import Notice
 from compactlint.cli import EXIT_ERROR
 from compactlint.cli.options import target_options
 from compactlint.cli.target import Target
 from compactlint.cli.terminal import output, report_notices
-from compactlint.findings.outcome import Notice
-from compactlint.project.configuration import Overrides
+from compactlint.workspace.configuration import Overrides
 
 
 @click.command()

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
-from compactlint.findings.registry import rule_names
-from compactlint.project.configuration import ALL_RULES
+from compactlint.base.registry import rule_names
+from compactlint.workspace.configuration import ALL_RULES
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -18,7 +18,7 @@ class RuleName(click.types.StringParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if value not in (*rule_names(), *self.others):
-            from compactlint.project.spelling import unknown_rule
+            from compactlint.workspace.spelling import unknown_rule
 
             self.fail(unknown_rule(value), param, ctx)
         return value

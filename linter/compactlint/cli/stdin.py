@@ -4,8 +4,8 @@ import shutil
 import sys
 
 from compactlint.cli.terminal import Failure, output
-from compactlint.project.reading import TOO_LARGE
 from compactlint.syntax.limits import MAX_FILE_BYTES
+from compactlint.workspace.reading import TOO_LARGE
 
 
 class Stdin:

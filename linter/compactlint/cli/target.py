@@ -8,16 +8,16 @@ from typing import TextIO
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from compactlint.base.paths import absolute
 from compactlint.cli.progress import Progress
 from compactlint.cli.stdin import Stdin
 from compactlint.cli.terminal import Failure, view_for, working_directory
 from compactlint.engine.linter import Linter, source_of
-from compactlint.project.cache import Cache
-from compactlint.project.configuration import Overrides
-from compactlint.project.disk import Disk
-from compactlint.project.paths import absolute
-from compactlint.project.root import repository_of
 from compactlint.reports.view import View
+from compactlint.workspace.cache import Cache
+from compactlint.workspace.configuration import Overrides
+from compactlint.workspace.disk import Disk
+from compactlint.workspace.root import repository_of
 
 _UNNAMED_STDIN = "<stdin>.py"
 

@@ -10,13 +10,13 @@ from typing import IO, Any, TextIO
 
 import click
 
+from compactlint.base.outcome import Notice
+from compactlint.base.paths import absolute, relative
+from compactlint.base.source import Source
 from compactlint.cli import EXIT_ERROR
-from compactlint.findings.outcome import Notice
-from compactlint.project.paths import absolute, relative
-from compactlint.project.reading import cause_of
 from compactlint.reports.text import plain
 from compactlint.reports.view import View
-from compactlint.syntax.source import Source
+from compactlint.workspace.reading import cause_of
 
 _CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 

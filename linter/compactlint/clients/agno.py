@@ -2,12 +2,6 @@
 
 import re
 
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.values import ABSENT, Known, Record, Unknown, Value, options, record
-from compactlint.api.betas import Betas, ranked
-from compactlint.api.request import Request
-from compactlint.api.spelling import Spelling
 from compactlint.clients.beta_sources import beta_header, beta_list, slot_in_call
 from compactlint.clients.bodies import assign, carry, combined, has_any, part
 from compactlint.clients.call import Call
@@ -15,6 +9,12 @@ from compactlint.clients.obstacles import dropped
 from compactlint.clients.origins import Step, maker_of
 from compactlint.clients.replies import open_record
 from compactlint.flow.exchange import Exchange
+from compactlint.interp.machine import Machine
+from compactlint.interp.taints import Kind
+from compactlint.interp.values import ABSENT, Known, Record, Unknown, Value, options, record
+from compactlint.model.betas import Betas, ranked
+from compactlint.model.request import Request
+from compactlint.spec.spelling import Spelling
 
 LIBRARIES = ("agno",)
 _MODEL = re.compile(r"agno\.models\.(anthropic|aws|vertexai|azure)(\.claude)?\.Claude")

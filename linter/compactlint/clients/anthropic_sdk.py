@@ -5,20 +5,20 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import ABSENT, Arguments, Entry, Known, Record, Unknown, Value, record
-from compactlint.api.betas import HEADER, Betas, BetaSource, merged, ranked
-from compactlint.api.features import Feature
-from compactlint.api.fields import Field
-from compactlint.api.handling import Handling
-from compactlint.api.request import Obstacle, Request
+from compactlint.base.intents import ReadAttribute, Remedy
 from compactlint.clients.beta_sources import beta_header, beta_list, needed_betas, slot_in_call, unresolved_source
 from compactlint.clients.bodies import combined, part
 from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.edits import configures, edit_spans
 from compactlint.clients.origins import options_of, steps_to
 from compactlint.clients.replies import COMPACT_NEXT, runner_reply, sdk_reply, sdk_stream
-from compactlint.fixes.intents import ReadAttribute, Remedy
+from compactlint.interp.sequences import elements
+from compactlint.interp.values import ABSENT, Arguments, Entry, Known, Record, Unknown, Value, record
+from compactlint.model.betas import HEADER, Betas, BetaSource, merged, ranked
+from compactlint.model.fields import Field
+from compactlint.model.handling import Handling
+from compactlint.model.request import Obstacle, Request
+from compactlint.spec.features import Feature
 
 LIBRARIES = ("anthropic", "@anthropic-ai")
 _SDK = re.compile(r"anthropic\b|@anthropic-ai/")

@@ -2,17 +2,17 @@
 
 import re
 
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.values import Known, Record, Value
-from compactlint.api.betas import merged
-from compactlint.api.features import Feature
-from compactlint.api.request import Obstacle, Request
-from compactlint.api.spelling import WIRE, Spelling
 from compactlint.clients.beta_sources import beta_list, slot_in_mapping
 from compactlint.clients.bodies import assign, carry, combined, has_any, part, payload
 from compactlint.clients.call import Call
 from compactlint.clients.replies import Message, undecoded
 from compactlint.flow.exchange import Exchange
+from compactlint.interp.machine import Machine
+from compactlint.interp.values import Known, Record, Value
+from compactlint.model.betas import merged
+from compactlint.model.request import Obstacle, Request
+from compactlint.spec.features import Feature
+from compactlint.spec.spelling import WIRE, Spelling
 
 LIBRARIES = ("boto3", "aioboto3", "botocore")
 _INVOKE = re.compile(r"invoke_?model(?P<stream>_?with_?response_?stream)?(command)?", re.IGNORECASE)

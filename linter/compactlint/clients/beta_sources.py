@@ -1,11 +1,11 @@
 """Where clients take their betas from, and where a fix can write them."""
 
-from compactlint.analysis.values import Arguments, Unknown, Value
-from compactlint.api.betas import BetaSource, Slot, header_in
-from compactlint.api.features import Feature
-from compactlint.api.fields import Field
-from compactlint.api.request import Request
 from compactlint.clients.origins import options_of
+from compactlint.interp.values import Arguments, Unknown, Value
+from compactlint.model.betas import BetaSource, Slot, header_in
+from compactlint.model.fields import Field
+from compactlint.model.request import Request
+from compactlint.spec.features import Feature
 
 
 def beta_header(holder: Field, key: str) -> BetaSource:
@@ -19,7 +19,7 @@ def beta_list(holder: Field, key: str, *, needs_list: bool = True) -> BetaSource
 
 def unresolved_source(owner: Value, request: Request) -> BetaSource:
     """Whatever a client that we cannot see through may add."""
-    return BetaSource(Field(Unknown(None, owner.marks), request.when), "the client")
+    return BetaSource(Field(Unknown(None, owner.taints), request.when), "the client")
 
 
 def slot_in_call(arguments: Arguments, key: str, *, position: int = 0, is_header: bool = False) -> Slot | None:

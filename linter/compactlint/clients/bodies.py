@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.mappings import merge, put, stored
-from compactlint.analysis.operations import present
-from compactlint.analysis.values import (
+from compactlint.base.source import Span
+from compactlint.interp.guards import ALWAYS
+from compactlint.interp.mappings import merge, put, stored
+from compactlint.interp.operations import present
+from compactlint.interp.values import (
     ABSENT,
     Entry,
     Item,
@@ -21,7 +22,6 @@ from compactlint.analysis.values import (
     options,
     record,
 )
-from compactlint.syntax.source import Span
 
 
 def part(source: Value, *keys: str) -> Value:

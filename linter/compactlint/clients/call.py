@@ -6,22 +6,22 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from compactlint.analysis.guards import ALWAYS, Guard, fresh
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.marks import REPLY_KINDS
-from compactlint.analysis.snapshots import snapshot
-from compactlint.analysis.unseen import result_of
-from compactlint.analysis.values import ABSENT, Arguments, Unknown, Value
-from compactlint.api.betas import Betas
-from compactlint.api.features import Feature
-from compactlint.api.fields import Field
-from compactlint.api.request import Request
-from compactlint.api.spelling import WIRE, Spelling
+from compactlint.base.source import Span
 from compactlint.clients.edits import edit_spans
 from compactlint.clients.origins import options_of, steps_to
 from compactlint.clients.tools import tools_of
 from compactlint.flow.exchange import Exchange
-from compactlint.syntax.source import Span
+from compactlint.interp.external import result_of
+from compactlint.interp.guards import ALWAYS, Guard, fresh
+from compactlint.interp.machine import Machine
+from compactlint.interp.snapshots import snapshot
+from compactlint.interp.taints import REPLY_KINDS
+from compactlint.interp.values import ABSENT, Arguments, Unknown, Value
+from compactlint.model.betas import Betas
+from compactlint.model.fields import Field
+from compactlint.model.request import Request
+from compactlint.spec.features import Feature
+from compactlint.spec.spelling import WIRE, Spelling
 
 ReplyMaker: TypeAlias = Callable[[Machine, Exchange], Value]
 _NOT_GIVEN = re.compile(r"anthropic\.(_types\.)?(NOT_GIVEN|not_given|omit|(NotGiven|Omit)\(\))")
@@ -52,7 +52,7 @@ class Call(Struct, frozen=True):
     def result(self) -> Unknown:
         """An object that remembers this call's arguments.
 
-        An adapter returns it for a call whose options it reads later, which unseen code would be free to change.
+        An adapter returns it for a call whose options it reads later, which external code would be free to change.
         """
         return result_of(self.machine, self.callee, self.arguments)
 
@@ -103,7 +103,7 @@ class Call(Struct, frozen=True):
     def _blank_reply(self, stands_for: Unknown | None) -> Unknown:
         """A reply without a compaction block. It says nothing of what an earlier one held."""
         answer = stands_for or self.result()
-        answer.marks = frozenset(mark for mark in answer.marks if mark.kind not in REPLY_KINDS)
+        answer.taints = frozenset(taint for taint in answer.taints if taint.kind not in REPLY_KINDS)
         if stands_for is None:
             answer.sources = []
         return answer

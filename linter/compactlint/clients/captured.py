@@ -1,13 +1,13 @@
 """Reads the compaction blocks in the `messages` of a captured request body."""
 
-from compactlint.analysis.values import Container, Known, Value
-from compactlint.api.features import Feature
-from compactlint.api.fields import Field
-from compactlint.api.handling import CarriedBlock, Handling, Loss, LossKind, Misplacement
-from compactlint.api.request import Request
+from compactlint.base.source import Span
 from compactlint.clients.edits import WIRE_KEY
 from compactlint.flow.blocks import BLOCK_TYPE, blocks_in, entry
-from compactlint.syntax.source import Span
+from compactlint.interp.values import Container, Known, Value
+from compactlint.model.fields import Field
+from compactlint.model.handling import CarriedBlock, Handling, Loss, LossKind, Misplacement
+from compactlint.model.request import Request
+from compactlint.spec.features import Feature
 
 
 def is_in_data_file(value: Value) -> bool:

@@ -5,12 +5,6 @@ from collections.abc import Hashable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.values import Container, Record, reachable, strings_in
-from compactlint.api.betas import Betas, BetaSource, Slot, header_in, merged
-from compactlint.api.fields import Field
-from compactlint.api.request import Obstacle, Request
-from compactlint.api.spelling import WIRE, Spelling
 from compactlint.clients import ai_sdk, litellm, pydantic_ai
 from compactlint.clients.bodies import carry, open_ended
 from compactlint.clients.call import Call
@@ -18,6 +12,12 @@ from compactlint.clients.captured import is_captured, read_messages
 from compactlint.clients.edits import CAMEL_KEY, CONFIG_KEYS, PREFIXED_KEY, WIRE_KEY, is_edit
 from compactlint.clients.tools import tools_of
 from compactlint.flow.blocks import entry
+from compactlint.interp.guards import ALWAYS
+from compactlint.interp.values import Container, Record, reachable, strings_in
+from compactlint.model.betas import Betas, BetaSource, Slot, header_in, merged
+from compactlint.model.fields import Field
+from compactlint.model.request import Obstacle, Request
+from compactlint.spec.spelling import WIRE, Spelling
 
 DEPLOYMENT_KEY = "litellm_params"
 _BETA_LISTS = ("betas", "anthropic_beta")
@@ -121,7 +121,7 @@ def _listed_betas(call: Call, body: Record, field: Field, parent: Parent | None)
     written = next((source.span for source, _ in body.sources if source.span), None)
     slot = Slot(written, "anthropic_beta") if is_bedrock and written else None
     betas = merged(*_beta_sources(call, body, field, parent), slot=slot)
-    is_open = any(rest.marks or rest.parent for _, rest in body.rest)
+    is_open = any(rest.taints or rest.parent for _, rest in body.rest)
     is_complete = bool(betas.sources) or (is_bedrock and not is_open)
     return betas if is_complete else betas.or_anything(ALWAYS)
 

@@ -3,27 +3,8 @@
 import re
 from collections.abc import Callable
 
-from compactlint.analysis import limits
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.mappings import unsettle
-from compactlint.analysis.marks import REPLY_KINDS, Kind
-from compactlint.analysis.values import (
-    Arguments,
-    Container,
-    Item,
-    Items,
-    Record,
-    Unknown,
-    Value,
-    containers,
-    reachable,
-    string_of,
-)
-from compactlint.api.betas import HEADER
-from compactlint.api.features import Feature
-from compactlint.api.request import UNRECOGNISED_CLIENT
-from compactlint.api.turns import ASSISTANT_ROLES
+from compactlint.base import budgets
+from compactlint.base.source import Span
 from compactlint.clients import (
     agno,
     ai_sdk,
@@ -42,7 +23,26 @@ from compactlint.clients.edits import configures, holds_config, is_edit
 from compactlint.clients.replies.sdk import sdk_reply
 from compactlint.clients.rounds import needs_another_round
 from compactlint.flow.exchange import Exchange
-from compactlint.syntax.source import Span
+from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of
+from compactlint.interp.machine import Machine
+from compactlint.interp.mappings import unsettle
+from compactlint.interp.taints import REPLY_KINDS, Kind
+from compactlint.interp.values import (
+    Arguments,
+    Container,
+    Item,
+    Items,
+    Record,
+    Unknown,
+    Value,
+    containers,
+    reachable,
+    string_of,
+)
+from compactlint.model.betas import HEADER
+from compactlint.model.request import UNRECOGNISED_CLIENT
+from compactlint.spec.features import Feature
+from compactlint.spec.turns import ASSISTANT_ROLES
 
 _CLIENTS = (anthropic_sdk, sdk_wrappers, ai_sdk, langchain, litellm, pydantic_ai, agno, bedrock, raw_http)
 _ADAPTERS: tuple[Adapter, ...] = tuple(client.adapt for client in _CLIENTS)
@@ -78,7 +78,7 @@ class Dispatcher:
         is_callback = result.name[0] == "?" and arguments.callee is not None and arguments.callee.text.isidentifier()
         answer: Value | None = None
         if body and "messages" in body.entries and not result.follow:
-            answer = self._send_unseen(result, arguments, body) if _SENDS.search(name) else body
+            answer = self._send_external(result, arguments, body) if _SENDS.search(name) else body
         for held in given:
             if held is not arguments.keywords:
                 _allow_additions(held, result)
@@ -94,12 +94,12 @@ class Dispatcher:
         is_inner = any(_SENDS.fullmatch(function.name) for function in self._machine.stack[1:])
         if not bodies or is_inner or holds_config(result):
             return None
-        return self._send_unseen(Unknown(arguments.span, name=f"?.{name}()"), arguments, bodies[0])
+        return self._send_external(Unknown(arguments.span, name=f"?.{name}()"), arguments, bodies[0])
 
     def matters(self, *values: Value) -> bool:
         for held in reachable(*values) if self.expects_reply(self._machine.when) else ():
             if string_of(held) in ASSISTANT_ROLES or (
-                held.marks and any(mark.kind in _FOLLOWED for mark in held.marks)
+                held.taints and any(taint.kind in _FOLLOWED for taint in held.taints)
             ):
                 return True
         return holds_config(*values)
@@ -111,13 +111,13 @@ class Dispatcher:
         return any(when.overlaps(one.request.when if one.is_on_demand else one.compacted) for one in self.exchanges)
 
     def another_turn(self, since: int) -> Guard:
-        if self._machine.steps >= limits.ROUND_STEPS:
+        if self._machine.steps >= budgets.ROUND_STEPS:
             return NEVER
         recent = [exchange for exchange in self.exchanges if exchange.time > since]
         wanted = (one for one in recent if needs_another_round(self._machine, one, self.exchanges))
         return any_of(one.request.uses(Feature.COMPACT, Feature.ON_DEMAND) for one in wanted)
 
-    def _send_unseen(self, result: Unknown, arguments: Arguments, body: Container) -> Value:
+    def _send_external(self, result: Unknown, arguments: Arguments, body: Container) -> Value:
         """A whole request goes to a client that we do not know. Its reply is taken to be the API's."""
         call = Call(self._machine, result, arguments, self.exchanges)
         request = request_from_config(call, combined(arguments.span, body))
@@ -139,8 +139,8 @@ def _containers_in(arguments: Arguments) -> list[Container]:
 
 
 def _allow_additions(held: Container, result: Unknown) -> None:
-    """Unseen code may add parameters, headers or betas to what it is given, but leaves edits as written."""
-    extra = Unknown(result.span, frozenset(mark for mark in result.marks if mark.kind is Kind.POSTPONED))
+    """External code may add parameters, headers or betas to what it is given, but leaves edits as written."""
+    extra = Unknown(result.span, frozenset(taint for taint in result.taints if taint.kind is Kind.DEFERRED))
     if type(held) is Items and all(string_of(item.value) is not None for item in held.items):
         held.items.append(Item(ALWAYS, extra, is_many=True))
     elif type(held) is Record and _may_gain_keys(held, result.span):

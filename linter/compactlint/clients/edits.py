@@ -2,10 +2,10 @@
 
 import re
 
-from compactlint.analysis.values import ABSENT, Container, Record, Unknown, Value, reachable, string_of, strings_in
-from compactlint.api.features import Feature
+from compactlint.base.source import Span
 from compactlint.flow.blocks import entry
-from compactlint.syntax.source import Span
+from compactlint.interp.values import ABSENT, Container, Record, Unknown, Value, reachable, string_of, strings_in
+from compactlint.spec.features import Feature
 
 WIRE_KEY = "context_management"
 CAMEL_KEY = "contextManagement"  # the AI SDK's, and LangChain's for JavaScript

@@ -5,31 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from compactlint.analysis.guards import ALWAYS, Guard, any_of, fresh
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.operations import equal
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import (
-    ABSENT,
-    Item,
-    Items,
-    Known,
-    Record,
-    Value,
-    choose,
-    either,
-    listing,
-    options,
-    record,
-    strings_in,
-)
-from compactlint.api.betas import merged
-from compactlint.api.features import Feature
-from compactlint.api.fields import Field
-from compactlint.api.models import is_claude
-from compactlint.api.request import Obstacle, Request
-from compactlint.api.spelling import Spelling
+from compactlint.base.intents import Access, Remedy, ReplaceValue
 from compactlint.clients.bedrock import converse_obstacle
 from compactlint.clients.beta_sources import add_betas_for, beta_header
 from compactlint.clients.bodies import (
@@ -47,8 +23,32 @@ from compactlint.clients.edits import is_edit
 from compactlint.clients.obstacles import dropped
 from compactlint.clients.origins import Step, maker_of
 from compactlint.clients.replies import Message, guarded, open_record
-from compactlint.fixes.intents import Access, Remedy, ReplaceValue
 from compactlint.flow.exchange import Exchange, WayBack
+from compactlint.interp.guards import ALWAYS, Guard, any_of, fresh
+from compactlint.interp.machine import Machine
+from compactlint.interp.operations import equal
+from compactlint.interp.sequences import elements
+from compactlint.interp.taints import Kind
+from compactlint.interp.values import (
+    ABSENT,
+    Item,
+    Items,
+    Known,
+    Record,
+    Value,
+    choose,
+    either,
+    listing,
+    options,
+    record,
+    strings_in,
+)
+from compactlint.model.betas import merged
+from compactlint.model.fields import Field
+from compactlint.model.request import Obstacle, Request
+from compactlint.spec.features import Feature
+from compactlint.spec.models import is_claude
+from compactlint.spec.spelling import Spelling
 
 LIBRARIES = ("litellm",)
 _COMPLETION = re.compile(r"litellm(\.main|\.\S*Router\(\))?\.a?completion(_with_retries)?")

@@ -1,8 +1,8 @@
 """Options that a client drops or refuses, with the fix where there is one."""
 
-from compactlint.api.fields import Field
-from compactlint.api.request import Obstacle
-from compactlint.fixes.intents import Remedy, RenameKey
+from compactlint.base.intents import Remedy, RenameKey
+from compactlint.model.fields import Field
+from compactlint.model.request import Obstacle
 
 
 def dropped(option: Field, message: str, advice: str, remedy: Remedy | None = None) -> list[Obstacle]:

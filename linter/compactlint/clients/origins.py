@@ -4,8 +4,8 @@ import re
 
 from msgspec import Struct
 
-from compactlint.analysis.guards import Guard
-from compactlint.analysis.values import Arguments, Unknown, Value, options
+from compactlint.interp.guards import Guard
+from compactlint.interp.values import Arguments, Unknown, Value, options
 
 
 class Step(Struct, frozen=True):

@@ -4,29 +4,6 @@ import re
 
 from msgspec import Struct
 
-from compactlint.analysis import outline
-from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.mappings import new_record
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import (
-    ABSENT,
-    Entry,
-    Item,
-    Known,
-    Record,
-    Unknown,
-    Value,
-    choose,
-    containers,
-    listing,
-    options,
-    record,
-)
-from compactlint.api.betas import BetaSource, merged
-from compactlint.api.features import Feature
-from compactlint.api.request import Request
-from compactlint.api.spelling import Spelling
 from compactlint.clients.anthropic_sdk import default_headers
 from compactlint.clients.bedrock import converse_request
 from compactlint.clients.beta_sources import add_memory_beta, beta_header, beta_list, slot_in_mapping
@@ -49,6 +26,29 @@ from compactlint.clients.replies import Message, open_record, returning
 from compactlint.clients.tools import function_name
 from compactlint.flow.blocks import blocks_in
 from compactlint.flow.exchange import Exchange
+from compactlint.interp.guards import ALWAYS
+from compactlint.interp.machine import Machine
+from compactlint.interp.mappings import new_record
+from compactlint.interp.sequences import elements
+from compactlint.interp.values import (
+    ABSENT,
+    Entry,
+    Item,
+    Known,
+    Record,
+    Unknown,
+    Value,
+    choose,
+    containers,
+    listing,
+    options,
+    record,
+)
+from compactlint.model.betas import BetaSource, merged
+from compactlint.model.request import Request
+from compactlint.semantic import outline
+from compactlint.spec.features import Feature
+from compactlint.spec.spelling import Spelling
 from compactlint.syntax import ir
 
 LIBRARIES = ("pydantic_ai",)

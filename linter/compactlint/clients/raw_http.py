@@ -5,17 +5,17 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from compactlint.analysis.mappings import key_of, stored, write
-from compactlint.analysis.values import ABSENT, Entry, Known, Text, Unknown, Value, containers, options
-from compactlint.api.betas import HEADER, Betas, header_in, merged, ranked
-from compactlint.api.fields import Field
-from compactlint.api.request import Request
 from compactlint.clients.beta_sources import beta_list, slot_in_mapping
 from compactlint.clients.bodies import combined, has_any, part, payload
 from compactlint.clients.call import Call
 from compactlint.clients.edits import configures
 from compactlint.clients.origins import last_position, maker_of, options_of
 from compactlint.clients.replies import http_reply
+from compactlint.interp.mappings import key_of, stored, write
+from compactlint.interp.values import ABSENT, Entry, Known, Text, Unknown, Value, containers, options
+from compactlint.model.betas import HEADER, Betas, header_in, merged, ranked
+from compactlint.model.fields import Field
+from compactlint.model.request import Request
 
 LIBRARIES = ("httpx", "requests", "aiohttp")
 _SENDER = re.compile(r"(.*\.)?(post|request|stream|fetch)|(axios|node-fetch|ky|got)(\.default)?(\.create\(\))?")
@@ -129,7 +129,7 @@ def _session_headers(sender: Unknown) -> list[Value]:
         is_hooked = has_any(given, *_HOOKS) or not link.entries.keys().isdisjoint((*_HOOKS, "defaults", "interceptors"))
         levels.append(Unknown(None) if is_hooked else part(given, "headers"))
     if not _HTTP_LIBRARY.match(sender.name):
-        levels.append(Unknown(None, sender.marks))
+        levels.append(Unknown(None, sender.taints))
     return levels
 
 

@@ -1,10 +1,10 @@
 """Decides whether to play another turn of a conversation, to see what becomes of a reply."""
 
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Unknown, reachable
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History
+from compactlint.interp.machine import Machine
+from compactlint.interp.trace import Action
+from compactlint.interp.values import Unknown, reachable
 
 _MOST_ROUNDS = 3  # of one call in one run
 
@@ -20,11 +20,11 @@ def needs_another_round(machine: Machine, exchange: Exchange, exchanges: list[Ex
     if len(rounds) > 1:
         return False
     # Calls that came before this one see its block only on the next turn.
-    has_other_calls = len(exchanges) > 1 or _was_handed_to_postponed_code(history)
+    has_other_calls = len(exchanges) > 1 or _was_handed_to_deferred_code(history)
     return has_other_calls or exchange.is_on_demand or any(not write.kept for write in history.writes)
 
 
-def _was_handed_to_postponed_code(history: History) -> bool:
+def _was_handed_to_deferred_code(history: History) -> bool:
     earlier = (event for event in history.machine.events[Action.ESCAPE] if not history.is_after_call(event))
-    postponed = (event for event in earlier if type(event.subject) is Unknown and event.subject.follow)
-    return any(map(history.is_source, reachable(*(event.value for event in postponed))))
+    deferred = (event for event in earlier if type(event.subject) is Unknown and event.subject.follow)
+    return any(map(history.is_source, reachable(*(event.value for event in deferred))))

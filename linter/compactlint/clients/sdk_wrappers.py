@@ -4,14 +4,14 @@ import re
 
 from msgspec import Struct
 
-from compactlint.analysis.values import Unknown, Value
-from compactlint.api.betas import Slot, ranked
-from compactlint.api.fields import Field
-from compactlint.api.request import Obstacle
 from compactlint.clients.beta_sources import beta_header
 from compactlint.clients.bodies import assign, carry, combined, part
 from compactlint.clients.call import Call
 from compactlint.clients.obstacles import dropped
+from compactlint.interp.values import Unknown, Value
+from compactlint.model.betas import Slot, ranked
+from compactlint.model.fields import Field
+from compactlint.model.request import Obstacle
 
 LIBRARIES = ("strands", "llama_index")
 

@@ -2,13 +2,13 @@
 
 import re
 
-from compactlint.analysis import outline
-from compactlint.analysis.guards import Guard, any_of
-from compactlint.analysis.operations import occupied, truth
-from compactlint.analysis.scopes import ClassValue, Closure
-from compactlint.analysis.values import Arguments, Items, Record, Unknown, is_nothing, string_of
-from compactlint.api.fields import Field
-from compactlint.api.request import Tools
+from compactlint.interp.guards import Guard, any_of
+from compactlint.interp.operations import occupied, truth
+from compactlint.interp.scopes import ClassValue, Closure
+from compactlint.interp.values import Arguments, Items, Record, Unknown, is_nothing, string_of
+from compactlint.model.fields import Field
+from compactlint.model.request import Tools
+from compactlint.semantic import outline
 from compactlint.syntax import ir
 
 MEMORY_TOOL = "memory"

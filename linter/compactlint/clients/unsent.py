@@ -4,8 +4,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from compactlint.analysis.library.registry import passing
-from compactlint.analysis.values import (
+from compactlint.base.source import Span
+from compactlint.clients.bodies import combined, part
+from compactlint.clients.call import Call
+from compactlint.clients.captured import is_captured, is_in_data_file
+from compactlint.clients.configs import DEPLOYMENT_KEY, Parent, is_under, only_edits, request_from_config
+from compactlint.clients.edits import CONFIG_KEYS, configures, edit_spans, is_edit
+from compactlint.flow.blocks import entry
+from compactlint.flow.exchange import Exchange
+from compactlint.interp.stdlib.registry import passing
+from compactlint.interp.values import (
     Container,
     Items,
     Known,
@@ -18,15 +26,7 @@ from compactlint.analysis.values import (
     record,
     strings_in,
 )
-from compactlint.api.features import Feature, nearest
-from compactlint.clients.bodies import combined, part
-from compactlint.clients.call import Call
-from compactlint.clients.captured import is_captured, is_in_data_file
-from compactlint.clients.configs import DEPLOYMENT_KEY, Parent, is_under, only_edits, request_from_config
-from compactlint.clients.edits import CONFIG_KEYS, configures, edit_spans, is_edit
-from compactlint.flow.blocks import entry
-from compactlint.flow.exchange import Exchange
-from compactlint.syntax.source import Span
+from compactlint.spec.features import Feature, nearest
 
 _OPTIONS = [option for feature in Feature for option in feature.options]
 _ANCHOR_KEYS = (*CONFIG_KEYS, "compaction", "edits", "messages")

@@ -1,1 +1,1 @@
-"""Runs the rules over a project."""
+"""Checks whole projects for the command line and the server, reusing what is cached."""

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from compactlint.findings.finding import Finding
-from compactlint.findings.outcome import Notice
-from compactlint.project.disk import Disk
-from compactlint.project.paths import Scope, absolute, as_prefix, is_within, leaves
-from compactlint.project.root import find_root, repository_of, settings_file, settings_folder
-from compactlint.project.settings import SettingsByFolder, SettingsError
-from compactlint.project.skips import BASELINE_NAME
+from compactlint.base.finding import Finding
+from compactlint.base.outcome import Notice
+from compactlint.base.paths import Scope, absolute, as_prefix, is_within, leaves
+from compactlint.workspace.disk import Disk
+from compactlint.workspace.root import find_root, repository_of, settings_file, settings_folder
+from compactlint.workspace.settings import SettingsByFolder, SettingsError
+from compactlint.workspace.skips import BASELINE_NAME
 
 if TYPE_CHECKING:
-    from compactlint.findings.baseline import Baseline
+    from compactlint.suppressions.baseline import Baseline
 
 
 class BaselineUse(Struct, frozen=True):
@@ -40,7 +40,7 @@ class BaselineUse(Struct, frozen=True):
         )
 
     def write(self, findings: Sequence[Finding], scope: Scope) -> None:
-        from compactlint.findings.baseline import BaselineError, write_baseline
+        from compactlint.suppressions.baseline import BaselineError, write_baseline
 
         if self.root not in scope and os.path.exists(self.path):
             paths = {absolute(entry.path, self.root) for entry in self._read().counts}
@@ -54,7 +54,7 @@ class BaselineUse(Struct, frozen=True):
             raise SettingsError(str(error)) from error
 
     def _read(self) -> "Baseline":
-        from compactlint.findings.baseline import BaselineError, read_baseline
+        from compactlint.suppressions.baseline import BaselineError, read_baseline
 
         try:
             return read_baseline(self.path, self.disk.read)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from compactlint.project.disk import Disk
-from compactlint.project.git import Repository
-from compactlint.syntax.source import has_suffix, language_of
+from compactlint.base.source import has_suffix, language_of
+from compactlint.workspace.disk import Disk
+from compactlint.workspace.git import Repository
 
 
 class Commit(NamedTuple):

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from compactlint.base.finding import Finding
+from compactlint.base.outcome import Notice
+from compactlint.base.paths import leaves
 from compactlint.engine.linter import Linter, Result, source_of
-from compactlint.findings.finding import Finding
-from compactlint.findings.outcome import Notice
 from compactlint.fixes.change import Change
 from compactlint.fixes.settle import Settled, settle
 from compactlint.fixes.write import WriteError, write_change
-from compactlint.project.disk import Disk
-from compactlint.project.paths import leaves
+from compactlint.workspace.disk import Disk
 
 
 class Fixed(NamedTuple):

@@ -11,24 +11,24 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from compactlint.base.finding import Finding
+from compactlint.base.outcome import Notice, Outcome, Summary
+from compactlint.base.paths import Scope, absolute, is_within
+from compactlint.base.source import Source, UnreadableError
 from compactlint.engine.baselines import baseline_path, baselines_of
 from compactlint.engine.project_checker import ProjectChecker, ProjectResult
 from compactlint.engine.reviewer import OnProgress
 from compactlint.engine.triage import reading_order
-from compactlint.findings.finding import Finding
-from compactlint.findings.outcome import Notice, Outcome, Summary
-from compactlint.project.cache import Cache
-from compactlint.project.configuration import Overrides, load_settings
-from compactlint.project.discovery import next_root
-from compactlint.project.disk import Disk
-from compactlint.project.paths import Scope, absolute, is_within
-from compactlint.project.reading import cause_of
-from compactlint.project.root import find_root, find_roots
-from compactlint.project.settings import Settings, SettingsByFolder, SettingsError
-from compactlint.syntax.source import Source, UnreadableError
+from compactlint.workspace.cache import Cache
+from compactlint.workspace.configuration import Overrides, load_settings
+from compactlint.workspace.discovery import next_root
+from compactlint.workspace.disk import Disk
+from compactlint.workspace.reading import cause_of
+from compactlint.workspace.root import find_root, find_roots
+from compactlint.workspace.settings import Settings, SettingsByFolder, SettingsError
 
 if TYPE_CHECKING:
-    from compactlint.engine.examination import RequestSummary
+    from compactlint.analysis.examination import RequestSummary
 
 T = TypeVar("T")
 

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from compactlint.base.finding import Finding
+from compactlint.base.outcome import Notice
+from compactlint.base.paths import Scope
 from compactlint.engine.reviewer import OnProgress, Reviewer
 from compactlint.engine.triage import apply_settings, distinct
-from compactlint.findings.finding import Finding
-from compactlint.findings.outcome import Notice
-from compactlint.project import skips
-from compactlint.project.cache import Cache
-from compactlint.project.discovery import Listing, discover
-from compactlint.project.disk import Disk
-from compactlint.project.inventory import Inventory
-from compactlint.project.paths import Scope
-from compactlint.project.settings import Settings, SettingsError, as_layers
-from compactlint.project.traits import HAS_IGNORE_COMMENT
+from compactlint.workspace import skips
+from compactlint.workspace.cache import Cache
+from compactlint.workspace.discovery import Listing, discover
+from compactlint.workspace.disk import Disk
+from compactlint.workspace.inventory import Inventory
+from compactlint.workspace.settings import Settings, SettingsError, as_layers
+from compactlint.workspace.traits import HAS_IGNORE_COMMENT
 
 if TYPE_CHECKING:
-    from compactlint.engine.examination import RequestSummary
-    from compactlint.engine.review import Review
+    from compactlint.analysis.examination import RequestSummary
+    from compactlint.analysis.review import Review
 
 
 class ProjectResult(Struct):
@@ -108,7 +108,7 @@ class ProjectChecker:
         paths += sorted(places - index.entries.keys())
         if not paths:
             return
-        from compactlint.findings.suppressions import apply_suppressions, dead_comments
+        from compactlint.suppressions.comments import apply_suppressions, dead_comments
 
         reviews, failures = self._reviewer.review("comments", paths, settings)
         result.errors += failures

@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from compactlint.findings.outcome import Notice
-from compactlint.project.cache import Cache
-from compactlint.project.index import Searches
-from compactlint.project.reading import size_in
-from compactlint.project.settings import SettingsByFolder
-from compactlint.project.traits import CALLS_SDK
-from compactlint.project.workspace import Answers, RecordingFiles, Workspace, searches_in
+from compactlint.base.outcome import Notice
+from compactlint.workspace.cache import Cache
+from compactlint.workspace.index import Searches
+from compactlint.workspace.reading import size_in
+from compactlint.workspace.settings import SettingsByFolder
+from compactlint.workspace.traits import CALLS_SDK
+from compactlint.workspace.workspace import Answers, RecordingFiles, Workspace, searches_in
 
 if TYPE_CHECKING:
-    from compactlint.engine.review import Review
+    from compactlint.analysis.review import Review
 
 Job: TypeAlias = Literal["seed", "sample", "comments"]
 OnProgress: TypeAlias = Callable[[int, int], None]  # files done, and files to do
@@ -68,7 +68,7 @@ class Reviewer:
         return traits & CALLS_SDK, size_in(stamp)
 
     def _redo(self, job: Job, paths: list[str], settings: SettingsByFolder, premise: str) -> list[Notice]:
-        from compactlint.engine.jobs import review_comments, review_sample, review_seed
+        from compactlint.analysis.jobs import review_comments, review_sample, review_seed
         from compactlint.engine.workers import JobFailure, run_jobs, worker_count
 
         review = {"seed": review_seed, "sample": review_sample, "comments": review_comments}[job]

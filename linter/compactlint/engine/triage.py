@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from compactlint.findings.finding import Confidence, Finding, Severity
-from compactlint.project.settings import SettingsByFolder, as_layers
-from compactlint.syntax.source import Location
+from compactlint.base.finding import Confidence, Finding, Severity
+from compactlint.base.source import Location
+from compactlint.workspace.settings import SettingsByFolder, as_layers
 
 
 def reading_order(place: Location) -> tuple[str, int, int, int]:

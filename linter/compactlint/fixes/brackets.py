@@ -6,13 +6,13 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from compactlint.base.source import Span
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.place import members
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.fixes.style import Style
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children
-from compactlint.syntax.source import Span
 
 # Writes a new item, given the indentation of its line and whether it has that line to itself.
 NewItem: TypeAlias = Callable[[str, bool], str]

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from compactlint.syntax.source import Source
+from compactlint.base.source import Source
 
 
 class Change(Struct, frozen=True):

@@ -3,8 +3,8 @@
 import keyword
 import re
 
+from compactlint.base.intents import Data
 from compactlint.fixes.editor import Editor
-from compactlint.fixes.intents import Data
 from compactlint.fixes.place import Place, members
 from compactlint.fixes.prose import known_text, lead_in
 from compactlint.fixes.splices import Splice, UncertainError

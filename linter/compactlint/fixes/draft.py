@@ -6,14 +6,14 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from compactlint.findings.finding import TextEdit
+from compactlint.base.finding import TextEdit
+from compactlint.base.source import Source, UnreadableError
 from compactlint.fixes.change import Change
 from compactlint.fixes.notebook import splice_notebook
 from compactlint.fixes.splices import Splice, UncertainError, spliced
 from compactlint.syntax.decode import decode
 from compactlint.syntax.navigation import children
 from compactlint.syntax.parse import parse
-from compactlint.syntax.source import Source, UnreadableError
 
 
 def splice_of(edit: TextEdit, source: Source) -> Splice:

@@ -2,8 +2,8 @@
 
 import re
 
+from compactlint.base.intents import Data
 from compactlint.fixes.brackets import Brackets, NewItem
-from compactlint.fixes.intents import Data
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.literals import Writer
 from compactlint.fixes.place import Place, is_string, members, pair_named

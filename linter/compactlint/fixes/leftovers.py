@@ -2,10 +2,10 @@
 
 import re
 
-from compactlint.analysis import outline
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.place import Place, place_of, walk
 from compactlint.fixes.splices import Splice
+from compactlint.semantic import outline
 from compactlint.syntax import ir
 from compactlint.syntax.words import occurrences
 

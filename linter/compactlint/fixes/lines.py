@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_right
 
+from compactlint.base.source import Language, Source
 from compactlint.fixes.splices import Splice, insertion
-from compactlint.syntax.source import Language, Source
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")

@@ -3,14 +3,14 @@
 import json
 import re
 
-from compactlint.fixes.intents import Data
+from compactlint.base.intents import Data
+from compactlint.base.source import Language, Span
 from compactlint.fixes.lines import LINE_BREAK, Lines, reindent
 from compactlint.fixes.place import Place
 from compactlint.fixes.splices import UncertainError
 from compactlint.fixes.strings import quoted
 from compactlint.fixes.style import Style
 from compactlint.syntax import ir
-from compactlint.syntax.source import Language, Span
 
 _BARE_SCRIPT_KEY = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
 _BARE_TOML_KEY = re.compile(r"[\w-]+", re.ASCII)

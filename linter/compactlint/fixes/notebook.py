@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from compactlint.base.source import Source
 from compactlint.fixes.splices import Splice, UncertainError, spliced
-from compactlint.syntax.source import Source
 
 _PUNCTUATION = re.compile(r"[\s,:]*")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")

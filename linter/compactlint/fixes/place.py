@@ -6,10 +6,10 @@ from types import UnionType
 
 from msgspec import Struct
 
+from compactlint.base.source import Span
 from compactlint.fixes.splices import UncertainError
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children, path_to
-from compactlint.syntax.source import Span
 
 
 class Place(Struct, frozen=True):

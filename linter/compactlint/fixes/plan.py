@@ -6,18 +6,18 @@ from itertools import pairwise
 from types import UnionType
 from typing import TypeAlias
 
-from compactlint.findings.finding import Fix, TextEdit
-from compactlint.fixes import intents
+from compactlint.base import intents
+from compactlint.base.finding import Fix, TextEdit
+from compactlint.base.intents import Data, Remedy
+from compactlint.base.source import Language, Source, Span
 from compactlint.fixes.code_editor import PythonEditor, ScriptEditor
 from compactlint.fixes.editor import Editor
-from compactlint.fixes.intents import Data, Remedy
 from compactlint.fixes.place import Place, locate, members, value_at, walk
 from compactlint.fixes.rewrites import join_text, prepend, read_variable
 from compactlint.fixes.splices import Splice, UncertainError
 from compactlint.fixes.toml_editor import TomlEditor
 from compactlint.fixes.yaml_editor import YamlEditor
 from compactlint.syntax import ir
-from compactlint.syntax.source import Language, Source, Span
 
 ModuleOf: TypeAlias = Callable[[str], ir.Module | None]
 

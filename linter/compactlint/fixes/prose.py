@@ -2,11 +2,11 @@
 
 import re
 
+from compactlint.base.source import Language
 from compactlint.fixes.lines import LINE_BREAK, Lines
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.fixes.strings import escape
 from compactlint.syntax import ir
-from compactlint.syntax.source import Language
 
 _PYTHON_LITERAL = re.compile(r"""#[^\r\n]*|(?P<opener>[rRuUfFtT]{0,2}('''|\"\"\"|'|"))(?:\\.|[^\\])*?\2""", re.DOTALL)
 _OPENER = re.compile(r"""'''(?=.*''')|\"\"\"(?=.*\"\"\")|['"`]""", re.DOTALL)

@@ -2,13 +2,13 @@
 
 import re
 
+from compactlint.base.intents import Access, ReadVariable, Role
+from compactlint.base.source import Language
 from compactlint.fixes.editor import Editor
-from compactlint.fixes.intents import Access, ReadVariable, Role
 from compactlint.fixes.leftovers import remove_leftovers
 from compactlint.fixes.place import Place, members, pair_named
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.syntax import ir
-from compactlint.syntax.source import Language
 
 _ASYNC_FUNCTION = re.compile(r"[^({=]*\basync\b")
 

@@ -7,13 +7,13 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from compactlint.findings.finding import Finding
-from compactlint.findings.outcome import Notice
+from compactlint.base.finding import Finding
+from compactlint.base.outcome import Notice
+from compactlint.base.source import Language, Source, UnreadableError
 from compactlint.fixes.change import Change
 from compactlint.fixes.draft import Draft, splice_of
 from compactlint.fixes.splices import Splice
 from compactlint.syntax.decode import decode
-from compactlint.syntax.source import Language, Source, UnreadableError
 
 __all__ = ["Change", "Settled", "settle"]
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from compactlint.syntax.source import Language, Source
+from compactlint.base.source import Language, Source
 
 _SHORT_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # Narrower than YAML allows, so that the same text is a string in flow and in blocks, and in versions 1.1 and 1.2.

@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+from compactlint.base.source import Language
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.place import Place, is_string
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children, values_in
-from compactlint.syntax.source import Language
 
 _T = TypeVar("_T")
 _NEIGHBOURS = 400

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from compactlint.base.intents import Data
 from compactlint.fixes.editor import Editor
-from compactlint.fixes.intents import Data
 from compactlint.fixes.place import members
 from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.syntax import ir

@@ -2,8 +2,9 @@
 
 import re
 
+from compactlint.base.intents import Data
+from compactlint.base.source import Span
 from compactlint.fixes.editor import Editor
-from compactlint.fixes.intents import Data
 from compactlint.fixes.lines import LINE_BREAK, reindent
 from compactlint.fixes.place import Place, is_string, members
 from compactlint.fixes.prose import known_text, lead_in
@@ -11,7 +12,6 @@ from compactlint.fixes.splices import Splice, UncertainError, insertion
 from compactlint.fixes.strings import can_stand_as_is, is_plain_yaml
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children
-from compactlint.syntax.source import Span
 
 _ANCHOR = re.compile(r"&([^\s,\[\]{}]+)(?:\s+|!\S*|#[^\r\n]*)*\Z")
 _TAG = re.compile(r"(?<![^\s\[{,])!\S*(?:\s+|&\S+|#[^\r\n]*)*\Z")

@@ -1,7 +1,7 @@
 """Recognises assistant turns and compaction blocks among values."""
 
-from compactlint.analysis.values import ABSENT, Container, Items, Record, Text, Value, listing, reachable, strings_in
-from compactlint.api.turns import ASSISTANT_ROLES, CONTENT_KEYS
+from compactlint.interp.values import ABSENT, Container, Items, Record, Text, Value, listing, reachable, strings_in
+from compactlint.spec.turns import ASSISTANT_ROLES, CONTENT_KEYS
 
 BLOCK_TYPE = "compaction"
 

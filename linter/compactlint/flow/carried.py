@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from compactlint.analysis.guards import any_of
-from compactlint.api.features import Feature
-from compactlint.api.handling import CarriedBlock
-from compactlint.api.request import Request, lacks
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.keeping import keeps
+from compactlint.interp.guards import any_of
+from compactlint.model.handling import CarriedBlock
+from compactlint.model.request import Request, lacks
+from compactlint.spec.features import Feature
 
 
 def find_carried(exchange: Exchange, exchanges: list[Exchange]) -> Iterator[CarriedBlock]:

@@ -1,14 +1,14 @@
 """Points at the text that loses a block, given a value that should hold it."""
 
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Items, Value, lineage, reachable, strings_in
-from compactlint.api.handling import Loss, LossKind
+from compactlint.base.source import Span
 from compactlint.flow.blocks import blocks_in, entry
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import CONTENT_KINDS, History
 from compactlint.flow.keeping import keeps
-from compactlint.syntax.source import Span
+from compactlint.interp.taints import Kind
+from compactlint.interp.trace import Action, Event
+from compactlint.interp.values import Items, Value, lineage, reachable, strings_in
+from compactlint.model.handling import Loss, LossKind
 
 
 def describe(history: History, content: Value, event: Event, *, is_traced: bool) -> Loss:
@@ -21,21 +21,21 @@ def _culprit(history: History, content: Value) -> tuple[LossKind, Span | None]:
         return _damage_to(history, blocks[0])
     if span := _rejecting_test(history, content):
         return LossKind.FILTER, span
-    reads = [mark.span for mark in history.exchange.marks_on(content, Kind.TEXT) if mark.span]
+    reads = [taint.span for taint in history.exchange.taints_on(content, Kind.TEXT) if taint.span]
     return LossKind.TEXT, min(reads, key=lambda read: (read.source.path, read.start), default=None)
 
 
 def _damage_to(history: History, block: Value) -> tuple[LossKind, Span | None]:
     exchange = history.exchange
-    has_summary = exchange.marks_on(entry(block, "content"), Kind.SUMMARY)
-    span = _delta_test(history) if not has_summary or exchange.marks_on(block, Kind.BLOCK_TYPE) else None
+    has_summary = exchange.taints_on(entry(block, "content"), Kind.SUMMARY)
+    span = _delta_test(history) if not has_summary or exchange.taints_on(block, Kind.BLOCK_TYPE) else None
     return LossKind.UNSIGNED if has_summary else LossKind.UNFILLED, span or block.span
 
 
 def type_tests(history: History) -> list[Event]:
     """The tests that were made on the type of the block, its delta or its iteration."""
     tests = history.events(Action.COMPARE)
-    return [test for test in tests if history.exchange.marks_on(test.subject, Kind.BLOCK_TYPE)]
+    return [test for test in tests if history.exchange.taints_on(test.subject, Kind.BLOCK_TYPE)]
 
 
 def _delta_test(history: History) -> Span | None:
@@ -55,7 +55,7 @@ def _rejecting_test(history: History, content: Value) -> Span | None:
 
 def _lists_behind(exchange: Exchange, content: Value) -> list[Items]:
     """The lists that the reply passed through on its way into a value, oldest first."""
-    final = {held for held in reachable(content) if type(held) is Items and exchange.marks_on(held, *CONTENT_KINDS)}
+    final = {held for held in reachable(content) if type(held) is Items and exchange.taints_on(held, *CONTENT_KINDS)}
     sources = {source for made in final for source in lineage(made) if type(source) is Items}
     since_reply = {source for source in sources if source.created > exchange.time}
     return sorted(final | since_reply, key=lambda made: made.created)

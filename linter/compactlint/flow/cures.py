@@ -2,16 +2,16 @@
 
 from msgspec.structs import replace
 
-from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Container, Record
-from compactlint.api.handling import WholeContent
-from compactlint.api.turns import BLOCK_TO_DATA, TURN_CLASSES
-from compactlint.fixes.intents import Access, Role
+from compactlint.base.intents import Access, Role
+from compactlint.base.source import Span
 from compactlint.flow.blocks import entry
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History, Write
 from compactlint.flow.keeping import keeps
-from compactlint.syntax.source import Span
+from compactlint.interp.trace import Action, Event
+from compactlint.interp.values import Container, Record
+from compactlint.model.handling import WholeContent
+from compactlint.spec.turns import BLOCK_TO_DATA, TURN_CLASSES
 
 
 def cure(history: History, write: Write) -> WholeContent | None:

@@ -6,16 +6,16 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from compactlint.analysis.guards import Guard, any_of
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.operations import is_null
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Container, Items, Unknown, Value, listing, narrow, options, reachable, tested_by
+from compactlint.base.source import Span
 from compactlint.flow.blocks import BLOCK_TYPE, blocks_in, content_of
 from compactlint.flow.history import History
 from compactlint.flow.stores import is_store
-from compactlint.syntax.source import Span
+from compactlint.interp.guards import Guard, any_of
+from compactlint.interp.operations import is_null
+from compactlint.interp.sequences import elements
+from compactlint.interp.taints import Kind
+from compactlint.interp.trace import Action, Event
+from compactlint.interp.values import Container, Items, Unknown, Value, listing, narrow, options, reachable, tested_by
 
 
 class _BlockTest(Struct, frozen=True):
@@ -64,15 +64,15 @@ def _empty_results(history: History, event: Event) -> Iterator[Value]:
             if type(new) is Items
             else [new]
         )
-        is_result = any(exchange.marks_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
+        is_result = any(exchange.taints_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
         if is_result and not history.is_held_by(new) and (when & event.when).ordinarily().can_hold():
             yield new
 
 
 def _follows_unseen_check(history: History, event: Event) -> bool:
-    """Whether something waits on what unseen code, such as a schema, makes of the stop reason."""
+    """Whether something waits on what external code, such as a schema, makes of the stop reason."""
     results = [one for one in tested_by(event.when) if type(one) is Unknown and one.parent]
-    return bool(history.exchange.marks_on(listing(None, *results), Kind.STOP_REASON))
+    return bool(history.exchange.taints_on(listing(None, *results), Kind.STOP_REASON))
 
 
 def _unchecked_cuts(history: History) -> Iterator[Span]:
@@ -98,7 +98,7 @@ def _cuts(history: History) -> Iterator[tuple[Event, Guard]]:
 def _starts_afresh(history: History, new: Value) -> bool:
     """Whether this is a new list that holds a block or the summary, and takes nothing from another."""
     is_new = type(new) is Items and not new.sources
-    return is_new and bool(blocks_in(new) or history.exchange.marks_on(new, Kind.SUMMARY))
+    return is_new and bool(blocks_in(new) or history.exchange.taints_on(new, Kind.SUMMARY))
 
 
 def _block_tests(history: History, when: Guard) -> list[_BlockTest]:
@@ -112,7 +112,7 @@ def _block_tests(history: History, when: Guard) -> list[_BlockTest]:
 
 
 def _checks_summary(when: Guard, tests: list[_BlockTest]) -> bool:
-    if any(mark.kind is Kind.SUMMARY for subject in tested_by(when) for mark in subject.marks):
+    if any(taint.kind is Kind.SUMMARY for subject in tested_by(when) for taint in subject.taints):
         return True
     return any(_rules_out_null(when & test.passes, test.summary) for test in tests if test.summary is not None)
 

@@ -2,14 +2,14 @@
 
 from msgspec import Struct, field
 
-from compactlint.analysis.guards import NEVER, Guard
-from compactlint.analysis.marks import Kind, Mark, Marks
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import ABSENT, Arguments, Container, Unknown, Value, lineage, marks_in, now
-from compactlint.api.request import Request
-from compactlint.fixes.intents import Access, Role
+from compactlint.base.intents import Access, Role
+from compactlint.base.source import Span
+from compactlint.interp.guards import NEVER, Guard
+from compactlint.interp.sequences import elements
+from compactlint.interp.taints import Kind, Taint, Taints
+from compactlint.interp.values import ABSENT, Arguments, Container, Unknown, Value, lineage, now, taints_in
+from compactlint.model.request import Request
 from compactlint.syntax import ir
-from compactlint.syntax.source import Span
 
 
 class WayBack(Struct, frozen=True):
@@ -52,13 +52,13 @@ class Exchange(Struct, eq=False):
     def is_streamed(self) -> bool:
         return bool(self.request.body.get("stream").equals(True))
 
-    def mark(self, *kinds: Kind) -> Marks:
-        return frozenset(Mark(kind, self) for kind in kinds)
+    def taint(self, *kinds: Kind) -> Taints:
+        return frozenset(Taint(kind, self) for kind in kinds)
 
     def part(self, *kinds: Kind) -> Unknown:
         """A part of the reply, about which only its kind is known."""
-        return Unknown(None, self.mark(*kinds), "?string" if Kind.TEXT in kinds else "?")
+        return Unknown(None, self.taint(*kinds), "?string" if Kind.TEXT in kinds else "?")
 
-    def marks_on(self, value: Value, *kinds: Kind) -> list[Mark]:
-        """This reply's marks of some kinds on a value, or on anything that it holds."""
-        return [mark for mark in marks_in(value) if mark.subject is self and mark.kind in kinds]
+    def taints_on(self, value: Value, *kinds: Kind) -> list[Taint]:
+        """This reply's taints of some kinds on a value, or on anything that it holds."""
+        return [taint for taint in taints_in(value) if taint.subject is self and taint.kind in kinds]

@@ -5,16 +5,16 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from compactlint.analysis.guards import Guard, any_of
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Container, Items, Unknown, Value, containers, lineage, options
-from compactlint.api.fields import Field
 from compactlint.flow.blocks import is_turn
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.keeping import keeps
 from compactlint.flow.stores import is_store
+from compactlint.interp.guards import Guard, any_of
+from compactlint.interp.machine import Machine
+from compactlint.interp.taints import Kind
+from compactlint.interp.trace import Action, Event
+from compactlint.interp.values import Container, Items, Unknown, Value, containers, lineage, options
+from compactlint.model.fields import Field
 
 CONTENT_KINDS = (Kind.TEXT, Kind.TOOL_CALL, Kind.SUMMARY, Kind.BLOCK_TYPE)
 
@@ -60,7 +60,7 @@ class History:
 
     @property
     def stores(self) -> list[Event]:
-        """The later calls of unseen code that keeps what it is given."""
+        """The later calls of external code that keeps what it is given."""
         return [event for event in self.events(Action.ESCAPE) if is_store(event)]
 
     @cached_property
@@ -70,7 +70,7 @@ class History:
     def _writes_in(self, event: Event) -> Iterator[Write]:
         exchange, target = self.exchange, event.subject
         for when, turn in options(event.value, event.when & exchange.compacted):
-            is_from_reply = is_turn(turn) and exchange.marks_on(turn, *CONTENT_KINDS)
+            is_from_reply = is_turn(turn) and exchange.taints_on(turn, *CONTENT_KINDS)
             if is_from_reply and isinstance(turn, Container) and isinstance(target, Container):
                 kept = keeps(exchange, turn, is_sent=self.is_sent_as_it_is(target))
                 yield Write(turn, target, when & turn.born, kept, event)

@@ -4,10 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import Unknown, Value, containers, listing, reachable
-from compactlint.api.handling import Loss, LossKind
+from compactlint.base.source import Span
 from compactlint.flow.blocks import blocks_in, is_turn, strings_within, with_pieces
 from compactlint.flow.culprits import describe
 from compactlint.flow.exchange import Exchange
@@ -15,7 +12,10 @@ from compactlint.flow.history import CONTENT_KINDS, History
 from compactlint.flow.keeping import keeps
 from compactlint.flow.neighbours import Neighbours
 from compactlint.flow.stores import writes_file
-from compactlint.syntax.source import Span
+from compactlint.interp.taints import Kind
+from compactlint.interp.trace import Action, Event
+from compactlint.interp.values import Unknown, Value, containers, listing, reachable
+from compactlint.model.handling import Loss, LossKind
 
 _ASSISTANT = re.compile(r"^assistant$|'assistant'")  # as a role, or within SQL
 
@@ -34,7 +34,7 @@ def infer_loss(history: History, neighbours: Neighbours) -> Loss | None:
         return None
     results = list(history.events(Action.RETURN))
     leaving = [*stores, *history.events(Action.ESCAPE), *results]
-    if any(exchange.marks_on(event.value, Kind.SUMMARY) for event in leaving):
+    if any(exchange.taints_on(event.value, Kind.SUMMARY) for event in leaving):
         return _translation(history, neighbours, results)
     return _returned_without_block(history, results) or _dead_end(history, neighbours, leaving)
 
@@ -60,7 +60,7 @@ def _outlives(history: History, subject: Value) -> bool:
 def _lossy(history: History, events: list[Event]) -> list[Event]:
     """The events that carry some of the reply's content, without its block."""
     exchange = history.exchange
-    carrying = [event for event in events if exchange.marks_on(event.value, *CONTENT_KINDS)]
+    carrying = [event for event in events if exchange.taints_on(event.value, *CONTENT_KINDS)]
     return [event for event in carrying if not keeps(exchange, event.value) and not history.is_on_error_path(event)]
 
 
@@ -108,9 +108,9 @@ def _translation(history: History, neighbours: Neighbours, results: list[Event])
 
 def _is_built_by_project(exchange: Exchange) -> bool:
     """Whether the messages are what one of the project's functions, too large to follow, makes of an argument."""
-    kinds = {mark.kind for source in exchange.sources for mark in source.marks}
+    kinds = {taint.kind for source in exchange.sources for taint in source.taints}
     links = [link for source in exchange.sources if type(source) is Unknown for link in source.ancestry()]
-    return {Kind.POSTPONED, Kind.PARAMETER} <= kinds and any(link.sources for link in links)
+    return {Kind.DEFERRED, Kind.PARAMETER} <= kinds and any(link.sources for link in links)
 
 
 def _without_raw_reply(exchange: Exchange, result: Value) -> Value:
@@ -120,7 +120,7 @@ def _without_raw_reply(exchange: Exchange, result: Value) -> Value:
 
 def _has_text_and_calls(history: History, value: Value) -> bool:
     """Tool calls are answered after the turn that made them, so whatever gathers both goes back as that turn."""
-    return {mark.kind for mark in history.exchange.marks_on(value, *CONTENT_KINDS)} == {Kind.TEXT, Kind.TOOL_CALL}
+    return {taint.kind for taint in history.exchange.taints_on(value, *CONTENT_KINDS)} == {Kind.TEXT, Kind.TOOL_CALL}
 
 
 def _converted_turn(history: History) -> Span | None:

@@ -1,8 +1,6 @@
 """Fills in what a run did with each reply."""
 
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.trace import Action
-from compactlint.api.request import Request
+from compactlint.base.source import Span
 from compactlint.flow.carried import find_carried
 from compactlint.flow.cuts import find_unchecked
 from compactlint.flow.exchange import Exchange
@@ -12,7 +10,9 @@ from compactlint.flow.misplacements import find_misplacements
 from compactlint.flow.neighbours import Neighbours
 from compactlint.flow.pauses import ignores_pause
 from compactlint.flow.usage import judge_usage
-from compactlint.syntax.source import Span
+from compactlint.interp.machine import Machine
+from compactlint.interp.trace import Action
+from compactlint.model.request import Request
 
 
 def judge(machine: Machine, exchanges: list[Exchange]) -> None:

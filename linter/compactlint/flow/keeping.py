@@ -1,11 +1,11 @@
 """Works out when a value still holds a reply's compaction block."""
 
-from compactlint.analysis.guards import ALWAYS, NEVER, Guard, any_of, certain
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.values import Choice, Container, Option, Record, Unknown, Value, options
-from compactlint.api.turns import METADATA_KEYS
 from compactlint.flow.blocks import blocks_in, entry, is_block
 from compactlint.flow.exchange import Exchange
+from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, certain
+from compactlint.interp.taints import Kind
+from compactlint.interp.values import Choice, Container, Option, Record, Unknown, Value, options
+from compactlint.spec.turns import METADATA_KEYS
 
 _DEPTH = 8
 
@@ -45,12 +45,12 @@ class _Search:
         if is_block(held):
             return self._is_intact(held)
         # The AI SDK's block is a text part that says so in its metadata.
-        if self._exchange.marks_on(entry(held, "text"), Kind.SUMMARY):
+        if self._exchange.taints_on(entry(held, "text"), Kind.SUMMARY):
             return certain(any(blocks_in(entry(held, key)) for key in METADATA_KEYS))
         return any_of(guard & self.visit(part, depth) for guard, part in _parts_of(held))
 
     def _is_made_from_whole_block(self, result: Unknown) -> bool:
-        kinds = {mark.kind for mark in result.marks if mark.subject is self._exchange}
+        kinds = {taint.kind for taint in result.taints if taint.subject is self._exchange}
         return {Kind.SUMMARY, Kind.BLOCK_TYPE} <= kinds
 
     def _is_intact(self, block: Container) -> Guard:
@@ -61,7 +61,7 @@ class _Search:
         """When a key, or an unresolved spread that may supply it, holds a part of the reply."""
         sources = [entry(block, key), *(rest for _, rest in _spreads_in(block))]
         alternatives = [option for source in sources for option in options(source)]
-        return any_of(guard for guard, value in alternatives if self._exchange.marks_on(value, kind))
+        return any_of(guard for guard, value in alternatives if self._exchange.taints_on(value, kind))
 
 
 def _parts_of(held: Container) -> list[Option]:

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from compactlint.analysis.guards import Guard, any_of
-from compactlint.analysis.marks import Kind, Marks
-from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Container, Unknown, Value
-from compactlint.api.handling import Loss, LossKind
-from compactlint.api.request import lacks
 from compactlint.flow.blocks import blocks_in, content_of
 from compactlint.flow.culprits import describe
 from compactlint.flow.cures import cure
 from compactlint.flow.exchange import Exchange
+from compactlint.flow.filters import filter_in
 from compactlint.flow.history import CONTENT_KINDS, History, Write
 from compactlint.flow.inference import infer_loss
 from compactlint.flow.keeping import keeps
 from compactlint.flow.neighbours import Neighbours
-from compactlint.flow.sieves import sieve_in
+from compactlint.interp.guards import Guard, any_of
+from compactlint.interp.taints import Kind, Taints
+from compactlint.interp.trace import Action
+from compactlint.interp.values import Container, Unknown, Value
+from compactlint.model.handling import Loss, LossKind
+from compactlint.model.request import lacks
 
 
 def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
@@ -30,7 +30,7 @@ def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
     losses = list(_traced(history))
     if losses or exchange.is_on_demand or exchange.request.is_runner:
         return losses
-    if span := sieve_in(exchange.request.body.get("messages")):
+    if span := filter_in(exchange.request.body.get("messages")):
         return [Loss(LossKind.FILTER, span, None)]
     loss = infer_loss(history, neighbours) if _trail_ends(history) else None
     return [loss] if loss else []
@@ -40,13 +40,13 @@ def _rebuilt_unsigned(history: History, neighbours: Neighbours) -> Iterator[Loss
     """An on-demand summary is stored without its signature, and connected code makes a block that has none."""
     exchange = history.exchange
     kept = (event.value for event in history.events(Action.ESCAPE, Action.WRITE, Action.ADD, Action.RETURN))
-    drops_signature = exchange.is_on_demand and not any(exchange.marks_on(value, Kind.SIGNATURE) for value in kept)
+    drops_signature = exchange.is_on_demand and not any(exchange.taints_on(value, Kind.SIGNATURE) for value in kept)
     if drops_signature and (block := neighbours.unsigned_block()):
         yield Loss(LossKind.UNSIGNED, block, None, is_traced=False)
 
 
 def _trail_ends(history: History) -> bool:
-    """Whether earlier turns come from unseen code, and the block is not seen being sent again."""
+    """Whether earlier turns come from external code, and the block is not seen being sent again."""
     if not history.comes_from_outside or history.exchange.request.handling.is_single_turn:
         return False
     return not any(write.adds_block and history.is_sent(write.target) for write in history.writes)
@@ -54,12 +54,12 @@ def _trail_ends(history: History) -> bool:
 
 def _traced(history: History) -> Iterator[Loss]:
     exchange = history.exchange
-    lost: list[tuple[Marks, Guard]] = []
+    lost: list[tuple[Taints, Guard]] = []
     for write in _losing_writes(history):
         # A turn that is converted from one that has already lost the block is the same mistake.
-        marks = frozenset(exchange.marks_on(write.turn, *CONTENT_KINDS))
-        is_converted = any(marks <= earlier and write.when.overlaps(when) for earlier, when in lost)
-        lost.append((marks, write.when))
+        taints = frozenset(exchange.taints_on(write.turn, *CONTENT_KINDS))
+        is_converted = any(taints <= earlier and write.when.overlaps(when) for earlier, when in lost)
+        lost.append((taints, write.when))
         if not is_converted and (not exchange.is_on_demand or _is_swapped_in(history, write)):
             loss = describe(history, content_of(write.turn), write.event, is_traced=not exchange.is_guessed)
             yield replace(loss, cure=cure(history, write))
@@ -96,13 +96,13 @@ def _is_swapped_in(history: History, write: Write) -> bool:
 def _is_own_format(history: History, write: Write) -> bool:
     """The application's own format may hold the summary in its own way; what it converts that to is judged."""
     is_wire_format = history.is_sent_as_it_is(write.target) or _is_swapped_in(history, write)
-    return not is_wire_format and bool(history.exchange.marks_on(write.turn, Kind.SUMMARY))
+    return not is_wire_format and bool(history.exchange.taints_on(write.turn, Kind.SUMMARY))
 
 
 def _sends_bare_summary(history: History) -> bool:
     exchange, bodies = history.exchange, [other.request.body for other in history.later]
     parts = [part.value for body in bodies for part in (body.get("system"), *body.get("messages").elements())]
-    return any(_is_bare_summary(exchange, part) and not exchange.marks_on(part, Kind.TEXT) for part in parts)
+    return any(_is_bare_summary(exchange, part) and not exchange.taints_on(part, Kind.TEXT) for part in parts)
 
 
 def _stores_bare_summary(history: History) -> bool:
@@ -113,5 +113,5 @@ def _stores_bare_summary(history: History) -> bool:
 
 def _is_bare_summary(exchange: Exchange, value: Value) -> bool:
     """Whether the application has taken the summary out of its block, to keep it in its own way."""
-    is_read = any(mark.span for mark in exchange.marks_on(value, Kind.SUMMARY))
+    is_read = any(taint.span for taint in exchange.taints_on(value, Kind.SUMMARY))
     return is_read and not blocks_in(value) and not keeps(exchange, value)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from compactlint.analysis.guards import Guard
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Container, Unknown, containers, lineage
-from compactlint.api.handling import Misplacement
 from compactlint.flow.history import History, Write
+from compactlint.interp.guards import Guard
+from compactlint.interp.sequences import elements
+from compactlint.interp.trace import Action
+from compactlint.interp.values import Container, Unknown, containers, lineage
+from compactlint.model.handling import Misplacement
 
 
 def find_misplacements(history: History) -> Iterator[Misplacement]:

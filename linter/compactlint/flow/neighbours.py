@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from compactlint.analysis import limits, outline
-from compactlint.analysis.machine import Machine
-from compactlint.api.features import Feature
-from compactlint.api.turns import CONTENT_KEYS
+from compactlint.base import budgets
+from compactlint.base.source import Source, Span
 from compactlint.flow.blocks import BLOCK_TYPE
+from compactlint.interp.machine import Machine
+from compactlint.semantic import outline
+from compactlint.spec.features import Feature
+from compactlint.spec.turns import CONTENT_KEYS
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
-from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import occurrences
 
 
@@ -30,7 +31,7 @@ class Neighbours:
         imported = {path for own in running for path in program.imported_by(own)}
         naming = {path for own in running for path in program.naming(own, request)}
         likely = sorted(holders, key=lambda path: (path not in running, path not in imported, path not in naming))
-        for path in likely[: limits.CANDIDATE_FILES]:
+        for path in likely[: budgets.CANDIDATE_FILES]:
             is_near = path in running or path in imported or program.are_connected(path, request.path)
             if is_near and (module := program.files.module(path)):
                 yield module

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Items, Known, Unknown, Value, reachable
-from compactlint.api.features import Feature
-from compactlint.api.turns import PAUSE_REASONS
 from compactlint.flow.blocks import BLOCK_TYPE, strings_within
 from compactlint.flow.history import History
 from compactlint.flow.neighbours import Neighbours
+from compactlint.interp.taints import Kind
+from compactlint.interp.trace import Action
+from compactlint.interp.values import Items, Known, Unknown, Value, reachable
+from compactlint.spec.features import Feature
+from compactlint.spec.turns import PAUSE_REASONS
 
 
 def ignores_pause(history: History, neighbours: Neighbours) -> bool:
@@ -46,11 +46,11 @@ def _compared_with_reply(history: History) -> Iterator[Value]:
         for ours, other in ((test.subject, test.value), (test.value, test.subject)):
             # A list of block types is a filter; a list of stop reasons is a test.
             kinds = (Kind.STOP_REASON,) if type(other) is Items else (Kind.STOP_REASON, Kind.BLOCK_TYPE)
-            is_about_usage = any(mark.kind is Kind.PASS_TYPE for mark in ours.marks) and type(ours) is Known
-            if type(ours) is not Items and not is_about_usage and history.exchange.marks_on(ours, *kinds):
+            is_about_usage = any(taint.kind is Kind.PASS_TYPE for taint in ours.taints) and type(ours) is Known
+            if type(ours) is not Items and not is_about_usage and history.exchange.taints_on(ours, *kinds):
                 yield other
 
 
 def _stop_reason_leaves(history: History) -> bool:
     leaving = history.events(Action.ESCAPE, Action.RETURN)
-    return any(history.exchange.marks_on(event.value, Kind.STOP_REASON) for event in leaving)
+    return any(history.exchange.taints_on(event.value, Kind.STOP_REASON) for event in leaving)

@@ -1,8 +1,8 @@
-"""Tells, by its name, whether unseen code keeps what it is given."""
+"""Tells, by its name, whether external code keeps what it is given."""
 
 import re
 
-from compactlint.analysis.trace import Event
+from compactlint.interp.trace import Event
 
 _KEEPS = re.compile(
     r"save|insert|update|upsert|stor[ei]|persist|(?<![a-z])put|push|create|execute|query|dump|write_?(file|text)|add|append"

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from compactlint.analysis.guards import Guard
-from compactlint.analysis.marks import Kind, Mark
-from compactlint.analysis.trace import Action, Event
-from compactlint.analysis.values import ABSENT, Container, Items, Known, Record, Text, Unknown, Value, marks_in, options
-from compactlint.api.handling import Uncounted
+from compactlint.base.source import Span
 from compactlint.flow.blocks import entry, strings_within
 from compactlint.flow.culprits import type_tests
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History
-from compactlint.syntax.source import Span
+from compactlint.interp.guards import Guard
+from compactlint.interp.taints import Kind, Taint
+from compactlint.interp.trace import Action, Event
+from compactlint.interp.values import ABSENT, Container, Items, Known, Record, Text, Unknown, Value, options, taints_in
+from compactlint.model.handling import Uncounted
 
 # Names of what measures the context's size, for which the top-level count is the right one.
 _GAUGES = re.compile(r"context|window|ctx|size|occup|fill|full|peak|remain|headroom|trajectory", re.IGNORECASE)
@@ -23,41 +23,41 @@ _NAME_LENGTH = 40  # how much of a statement or a key is taken for its name
 _TOP_LEVEL = (Kind.INPUT_COUNT, Kind.OUTPUT_COUNT)
 _ALL_COUNTS = (*_TOP_LEVEL, Kind.PASS_COUNT)
 
-_WHOLE_REPLY = {Kind.TEXT, Kind.SUMMARY, Kind.STOP_REASON}  # what unseen code made of all of it has these too
+_WHOLE_REPLY = {Kind.TEXT, Kind.SUMMARY, Kind.STOP_REASON}  # what external code made of all of it has these too
 
 
 class _Use(Struct, frozen=True):
     event: Event
-    counts: list[Mark]
+    counts: list[Taint]
     is_sum: bool = False
 
 
 def judge_usage(history: History) -> tuple[bool, Uncounted | None]:
     """Whether the compaction iteration's counts go anywhere; and if not, the bill that is made without them."""
     uses = list(_uses(history))
-    if any(mark.kind is Kind.PASS_COUNT for use in uses for mark in use.counts):
+    if any(taint.kind is Kind.PASS_COUNT for use in uses for taint in use.counts):
         return True, None
     return False, _uncounted(history, uses)
 
 
 def _uncounted(history: History, uses: list[_Use]) -> Uncounted | None:
     billed = [use for use in uses if any(map(_is_top_level_read, use.counts))]
-    counts = [mark for use in billed for mark in use.counts if _is_top_level_read(mark)]
+    counts = [taint for use in billed for taint in use.counts if _is_top_level_read(taint)]
     sums = [use for use in billed if use.is_sum]
     # The input alone, merely kept, is the size of the context. A bill has the output too, or adds up.
-    if not sums and not any(mark.kind is Kind.OUTPUT_COUNT for mark in counts):
+    if not sums and not any(taint.kind is Kind.OUTPUT_COUNT for taint in counts):
         return None
     reads = dict.fromkeys(span for kind in _TOP_LEVEL for span in _reads_of(kind, counts))
     first_use = (sums or billed)[0]
     return Uncounted(tuple(reads), first_use.event.span, not history.exchange.is_guessed, _iteration_test(history))
 
 
-def _is_top_level_read(mark: Mark) -> bool:
-    return mark.kind in _TOP_LEVEL and mark.span is not None
+def _is_top_level_read(taint: Taint) -> bool:
+    return taint.kind in _TOP_LEVEL and taint.span is not None
 
 
-def _reads_of(kind: Kind, counts: list[Mark]) -> list[Span]:
-    spans = [mark.span for mark in counts if mark.kind is kind and mark.span]
+def _reads_of(kind: Kind, counts: list[Taint]) -> list[Span]:
+    spans = [taint.span for taint in counts if taint.kind is kind and taint.span]
     return sorted(spans, key=lambda span: (span.source.path, span.start))
 
 
@@ -86,7 +86,7 @@ def _keeps_total(history: History, addition: Event) -> bool:
         return False
     # Adding to a variable that holds a figure of this same reply builds one number; it keeps no total.
     is_attribute = "." in addition.span.text.partition("=")[0]
-    return is_attribute or not history.exchange.marks_on(addition.subject, *_TOP_LEVEL)
+    return is_attribute or not history.exchange.taints_on(addition.subject, *_TOP_LEVEL)
 
 
 def _is_percentage(product: Event) -> bool:
@@ -104,18 +104,18 @@ def _is_passed_on(call: Event) -> bool:
     return not _DISPLAYS.search(call.name) and not _GAUGES.search(call.name.rpartition(".")[2])
 
 
-def _counts(history: History, event: Event, value: Value) -> list[Mark]:
+def _counts(history: History, event: Event, value: Value) -> list[Taint]:
     exchange = history.exchange
     figures = _figures_in(exchange, value, event.when & exchange.compacted)
-    return [mark for figure in figures for mark in _counts_on(exchange, figure)]
+    return [taint for figure in figures for taint in _counts_on(exchange, figure)]
 
 
-def _counts_on(exchange: Exchange, figure: Value) -> list[Mark]:
-    if {mark.kind for mark in figure.marks if mark.subject is exchange} >= _WHOLE_REPLY:
+def _counts_on(exchange: Exchange, figure: Value) -> list[Taint]:
+    if {taint.kind for taint in figure.taints if taint.subject is exchange} >= _WHOLE_REPLY:
         return []
-    counts = [mark for mark in figure.marks if mark.subject is exchange and mark.kind in _ALL_COUNTS]
+    counts = [taint for taint in figure.taints if taint.subject is exchange and taint.kind in _ALL_COUNTS]
     # What was computed from a count that we saw being read is that count, whatever else it met on the way.
-    return [mark for mark in counts if mark.span] or counts
+    return [taint for taint in counts if taint.span] or counts
 
 
 def _figures_in(exchange: Exchange, value: Value, when: Guard) -> Iterator[Value]:
@@ -145,4 +145,4 @@ def _is_whole_usage(value: Value) -> bool:
     """Whether this is the reply's usage, or a copy of it, that nothing has picked apart."""
     if entry(value, "iterations") is ABSENT:
         return False
-    return any(mark.span is None for mark in marks_in(entry(value, "input_tokens"), entry(value, "output_tokens")))
+    return any(taint.span is None for taint in taints_in(entry(value, "input_tokens"), entry(value, "output_tokens")))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
+from compactlint.base.source import Location, Source
 from compactlint.reports.text import plain
-from compactlint.syntax.source import Location, Source
 
 _TAB = "    "
 _ELLIPSIS = "…"

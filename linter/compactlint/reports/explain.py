@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.markdown import Markdown
 from rich.theme import Theme
 
-from compactlint.findings.finding import Severity
-from compactlint.findings.rule import Rule
+from compactlint.base.finding import Severity
+from compactlint.base.rule import Rule
 from compactlint.reports.page import QUIET, Page
 from compactlint.reports.text import CODE, SEVERITY_COLORS
 from compactlint.reports.view import View

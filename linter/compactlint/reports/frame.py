@@ -2,13 +2,13 @@
 
 from rich.cells import cell_len
 
+from compactlint.base.finding import Finding, Related
+from compactlint.base.source import Location
 from compactlint.base.wording import counted
-from compactlint.findings.finding import Finding, Related
 from compactlint.reports.excerpt import Row, excerpt
 from compactlint.reports.page import QUIET, Page, width_of
 from compactlint.reports.text import SEVERITY_COLORS, Piece
 from compactlint.reports.wording import qualifiers
-from compactlint.syntax.source import Location
 
 _RELATED = "magenta"
 _MOST_RELATED = 6

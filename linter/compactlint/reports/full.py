@@ -2,7 +2,7 @@
 
 from typing import TextIO
 
-from compactlint.findings.outcome import Outcome
+from compactlint.base.outcome import Outcome
 from compactlint.reports.summary import write_summary
 from compactlint.reports.view import View
 

@@ -2,9 +2,9 @@
 
 from typing import TextIO
 
-from compactlint.findings.finding import Finding, Severity
-from compactlint.findings.outcome import Outcome
-from compactlint.project.paths import relative
+from compactlint.base.finding import Finding, Severity
+from compactlint.base.outcome import Outcome
+from compactlint.base.paths import relative
 from compactlint.reports.summary import summary_lines
 from compactlint.reports.text import plain
 from compactlint.reports.view import View

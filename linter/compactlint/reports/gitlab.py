@@ -2,13 +2,13 @@
 
 from typing import TextIO
 
-from compactlint.findings.finding import Finding, Severity
-from compactlint.findings.fingerprint import fingerprints
-from compactlint.findings.outcome import Outcome
-from compactlint.project.paths import relative
+from compactlint.base.finding import Finding, Severity
+from compactlint.base.outcome import Outcome
+from compactlint.base.paths import relative
 from compactlint.reports.json import write_json
 from compactlint.reports.view import View
 from compactlint.reports.wording import in_file, paragraph
+from compactlint.suppressions.fingerprint import fingerprints
 
 _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.ADVICE: "info"}
 

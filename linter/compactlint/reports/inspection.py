@@ -5,12 +5,12 @@ from typing import Literal, TextIO
 
 from msgspec import to_builtins
 
-from compactlint.api.models import Catalogue
-from compactlint.engine.examination import EditSummary, RequestSummary
-from compactlint.project.settings import SettingsByFolder
+from compactlint.analysis.examination import EditSummary, RequestSummary
 from compactlint.reports.json import VERSION, location_fields, write_json
 from compactlint.reports.outlook import ASSUMPTIONS, outlooks
 from compactlint.reports.view import View
+from compactlint.spec.models import Catalogue
+from compactlint.workspace.settings import SettingsByFolder
 
 
 def write_inspection(

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable
 from typing import TextIO
 
-from compactlint.findings.finding import Finding, Fix
-from compactlint.findings.outcome import Notice, Outcome, Summary
-from compactlint.project.paths import relative
+from compactlint.base.finding import Finding, Fix
+from compactlint.base.outcome import Notice, Outcome, Summary
+from compactlint.base.paths import relative
+from compactlint.base.source import Location
 from compactlint.reports.view import View
-from compactlint.syntax.source import Location
 
 VERSION = 1
 

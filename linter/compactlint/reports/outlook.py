@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from compactlint.api.features import Feature
-from compactlint.api.models import Catalogue, Model
-from compactlint.api.prices import SUMMARY_TOKENS, Payback, clearing_payback, summary_cost
-from compactlint.engine.examination import EditSummary, RequestSummary
+from compactlint.analysis.examination import EditSummary, RequestSummary
+from compactlint.spec.features import Feature
+from compactlint.spec.models import Catalogue, Model
+from compactlint.spec.prices import SUMMARY_TOKENS, Payback, clearing_payback, summary_cost
 
 SMALL_CLEARING = 2_000  # the tokens that a clearing is taken to free when nothing makes it free more
 ASSUMPTIONS = (

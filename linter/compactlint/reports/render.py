@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
-    from compactlint.findings.outcome import Outcome
+    from compactlint.base.outcome import Outcome
     from compactlint.reports.view import View
 
 FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab")

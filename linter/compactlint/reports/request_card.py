@@ -4,17 +4,17 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from compactlint.api.features import Feature
-from compactlint.api.models import Catalogue
-from compactlint.api.prices import dollars
+from compactlint.analysis.examination import EditSummary, OptionSummary, RequestSummary
+from compactlint.base.source import Location
 from compactlint.base.wording import counted, listed
-from compactlint.engine.examination import EditSummary, OptionSummary, RequestSummary
-from compactlint.project.settings import SettingsByFolder
 from compactlint.reports.outlook import ASSUMPTIONS, Outlook, Trigger, outlooks
 from compactlint.reports.page import QUIET, Page
 from compactlint.reports.text import CODE, Piece, plain
+from compactlint.spec.features import Feature
+from compactlint.spec.models import Catalogue
+from compactlint.spec.prices import dollars
 from compactlint.syntax.ir import Scalar
-from compactlint.syntax.source import Location
+from compactlint.workspace.settings import SettingsByFolder
 
 _LABELS = {feature.type: feature.label for feature in Feature}
 _LABEL_WIDTH = 10

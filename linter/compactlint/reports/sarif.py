@@ -6,17 +6,17 @@ from typing import TextIO
 from urllib.parse import quote
 
 from compactlint import __version__
-from compactlint.findings.finding import Finding, Fix, Severity
-from compactlint.findings.fingerprint import fingerprints
-from compactlint.findings.outcome import Outcome, Summary
-from compactlint.findings.registry import load_rule
-from compactlint.findings.rule import Rule
-from compactlint.project.paths import relative
+from compactlint.base.finding import Finding, Fix, Severity
+from compactlint.base.outcome import Outcome, Summary
+from compactlint.base.paths import relative
+from compactlint.base.registry import load_rule
+from compactlint.base.rule import Rule
+from compactlint.base.source import Location
 from compactlint.reports.json import write_json
 from compactlint.reports.text import plain
 from compactlint.reports.view import View
 from compactlint.reports.wording import in_cell, in_file, paragraph
-from compactlint.syntax.source import Location
+from compactlint.suppressions.fingerprint import fingerprints
 
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.ADVICE: "note"}
 _LONGEST_DESCRIPTION = 1024

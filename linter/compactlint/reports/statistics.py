@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple, TextIO
 
+from compactlint.base.finding import Finding
+from compactlint.base.outcome import Outcome
 from compactlint.base.wording import listed
-from compactlint.findings.finding import Finding
-from compactlint.findings.outcome import Outcome
 from compactlint.reports.json import VERSION, write_json
 from compactlint.reports.summary import write_summary
 from compactlint.reports.text import paint

@@ -6,9 +6,9 @@ from typing import TextIO
 
 from msgspec import Struct
 
+from compactlint.base.finding import Finding, Severity
+from compactlint.base.outcome import Notice, Outcome
 from compactlint.base.wording import counted, listed
-from compactlint.findings.finding import Finding, Severity
-from compactlint.findings.outcome import Notice, Outcome
 from compactlint.reports.text import SEVERITY_COLORS, paint, plain, with_code
 from compactlint.reports.view import View
 

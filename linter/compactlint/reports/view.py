@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from compactlint.project.paths import relative
+from compactlint.base.paths import relative
+from compactlint.base.source import Location, Source
 from compactlint.reports.text import plain
-from compactlint.syntax.source import Location, Source
 
 
 class View(Struct, frozen=True):

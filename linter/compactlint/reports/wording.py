@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from compactlint.findings.finding import Confidence, Finding
+from compactlint.base.finding import Confidence, Finding
+from compactlint.base.source import Location
 from compactlint.reports.text import plain
 from compactlint.reports.view import View
-from compactlint.syntax.source import Location
 
 
 def qualifiers(finding: Finding) -> list[str]:

@@ -9,11 +9,11 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from compactlint import __version__
-from compactlint.findings.finding import Finding
-from compactlint.project.paths import absolute
+from compactlint.base.finding import Finding
+from compactlint.base.paths import absolute
+from compactlint.base.source import SUFFIXES
 from compactlint.server.session import Session
 from compactlint.server.translation import Translator
-from compactlint.syntax.source import SUFFIXES
 
 _PAUSE_SECONDS = 0.005  # long enough to read the edits that queued up during a check, so that they cost one more
 _WATCHED = ("**/.gitignore", f"**/*.{{{','.join(suffix[1:] for suffix in SUFFIXES)}}}")

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from compactlint.base.finding import Finding
+from compactlint.base.paths import is_within
+from compactlint.base.source import SHEBANG_BYTES, UnreadableError, language_of
 from compactlint.engine.linter import Linter
-from compactlint.findings.finding import Finding
-from compactlint.project.cache import Cache
-from compactlint.project.configuration import Overrides
-from compactlint.project.disk import Disk
-from compactlint.project.paths import is_within
-from compactlint.project.root import find_root, settings_folder
-from compactlint.project.settings import SettingsError
 from compactlint.syntax.decode import decode
-from compactlint.syntax.source import SHEBANG_BYTES, UnreadableError, language_of
+from compactlint.workspace.cache import Cache
+from compactlint.workspace.configuration import Overrides
+from compactlint.workspace.disk import Disk
+from compactlint.workspace.root import find_root, settings_folder
+from compactlint.workspace.settings import SettingsError
 
 
 class Status(NamedTuple):

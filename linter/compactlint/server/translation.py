@@ -6,11 +6,11 @@ from functools import cache, partial
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from compactlint.base.finding import Finding, Fix, Severity
+from compactlint.base.source import Location
 from compactlint.engine.linter import source_of
-from compactlint.findings.finding import Finding, Fix, Severity
-from compactlint.project.disk import Disk
 from compactlint.reports.wording import in_cell, paragraph
-from compactlint.syntax.source import Location
+from compactlint.workspace.disk import Disk
 
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,

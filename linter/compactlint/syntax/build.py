@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from compactlint.base.source import Span
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children
-from compactlint.syntax.source import Span
 
 
 def between(first: Span, last: Span) -> Span:

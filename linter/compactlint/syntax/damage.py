@@ -4,10 +4,10 @@ from bisect import bisect_right
 from functools import partial
 from itertools import takewhile
 
+from compactlint.base.source import Damage, Language, Source, Span, language_of
 from compactlint.syntax import ir
-from compactlint.syntax.ir import Damage, Module
+from compactlint.syntax.ir import Module
 from compactlint.syntax.navigation import path_to
-from compactlint.syntax.source import Language, Source, Span, language_of
 
 _HOLDS_STATEMENTS = (ir.Function, ir.Class, ir.If, ir.Switch, ir.Case, ir.For, ir.While, ir.Block, ir.Try)
 

@@ -4,8 +4,8 @@ import codecs
 import io
 import tokenize
 
+from compactlint.base.source import Language, Source, UnreadableError, language_of
 from compactlint.syntax.limits import MAX_FILE_BYTES
-from compactlint.syntax.source import Language, Source, UnreadableError, language_of
 
 _ZERO_BYTES_IN_TEXT = 0.01  # a script may hold a few, as separators in its strings
 

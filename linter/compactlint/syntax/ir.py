@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from compactlint.syntax.source import Source, Span
+from compactlint.base.source import Damage, Source, Span
 
 Scalar: TypeAlias = str | int | float | bool | None
 Body: TypeAlias = tuple["Node", ...]
@@ -315,11 +315,6 @@ class Class(Node, dict=True):
 def setter_key(name: str) -> str:
     """What a property's setter is filed under, beside its getter."""
     return f"set {name}"
-
-
-class Damage(Struct, frozen=True):
-    span: Span
-    reason: str
 
 
 class Module(Struct, eq=False):

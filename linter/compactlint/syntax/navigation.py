@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from compactlint.base.source import Language, Span
 from compactlint.syntax.ir import Body, Class, Function, Node, Pair
 from compactlint.syntax.ranges import Ranges
-from compactlint.syntax.source import Language, Span
 
 _FEW_SIBLINGS = 32  # quicker to try one by one than to index
 

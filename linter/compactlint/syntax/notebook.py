@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
+from compactlint.base.source import Language, Source, UnreadableError, language_of
 from compactlint.syntax.python.outline import LineScanner
-from compactlint.syntax.source import Language, Source, UnreadableError, language_of
 
 # Cell magics that run the rest of the cell as Python.
 _PYTHON_MAGICS = frozenset({"capture", "debug", "prun", "pypy", "python", "python3", "time", "timeit"})

@@ -1,7 +1,7 @@
 """The way in to the front ends. Each is imported when first needed, since parsers are slow to load."""
 
+from compactlint.base.source import Language, Source, Span
 from compactlint.syntax import ir
-from compactlint.syntax.source import Language, Source, Span
 
 
 def parse(source: Source) -> ir.Module:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from compactlint.syntax.source import Source, Span
+from compactlint.base.source import Source, Span
 
 KeyPath: TypeAlias = tuple[str | None, ...]  # None is any key or element
 

@@ -4,11 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from compactlint.analysis.values import Record, Unknown, Value, reachable, record
-from compactlint.api.betas import merged
-from compactlint.api.features import Feature
-from compactlint.api.request import Request
-from compactlint.api.spelling import Spelling
+from compactlint.base.intents import Access, Role
 from compactlint.clients.ai_sdk.models import Served, served, transforms_of
 from compactlint.clients.ai_sdk.options import (
     CONFIG,
@@ -26,8 +22,12 @@ from compactlint.clients.bodies import assign, carry, combined, has_any, open_en
 from compactlint.clients.call import Call
 from compactlint.clients.obstacles import dropped
 from compactlint.clients.origins import steps_to
-from compactlint.fixes.intents import Access, Role
 from compactlint.flow.exchange import WayBack
+from compactlint.interp.values import Record, Unknown, Value, reachable, record
+from compactlint.model.betas import merged
+from compactlint.model.request import Request
+from compactlint.spec.features import Feature
+from compactlint.spec.spelling import Spelling
 
 LIBRARIES = ("ai", "@ai-sdk")
 _CLIENT = "Vercel AI SDK"

@@ -4,11 +4,11 @@ import re
 
 from msgspec import Struct
 
-from compactlint.analysis.guards import Guard, any_of
-from compactlint.analysis.scopes import Closure
-from compactlint.analysis.values import Items, Unknown, Value, choose, options, string_of
-from compactlint.api.models import is_claude
 from compactlint.clients.bodies import part
+from compactlint.interp.guards import Guard, any_of
+from compactlint.interp.scopes import Closure
+from compactlint.interp.values import Items, Unknown, Value, choose, options, string_of
+from compactlint.spec.models import is_claude
 
 _WRAPPED = "wrapLanguageModel()"
 _CONVERSE = re.compile(r"@ai-sdk/amazon-bedrock\.(?!.*Anthropic)")

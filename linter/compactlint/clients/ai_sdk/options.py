@@ -1,17 +1,17 @@
 """Turns the AI SDK's settings into a body in wire spelling, and says which of them the provider drops."""
 
-from compactlint.analysis.library.copies import deep_copy
-from compactlint.analysis.values import ABSENT, Entry, Known, Record, Unknown, Value, containers, reachable, record
-from compactlint.api.features import Feature
-from compactlint.api.fields import Field
-from compactlint.api.request import Obstacle, Request
-from compactlint.api.spelling import Spelling, camel_case
+from compactlint.base.intents import Remedy, ReplaceValue
 from compactlint.clients.ai_sdk.versions import major_version
 from compactlint.clients.bodies import allow_for_thinking, as_messages, assign, carry, part
 from compactlint.clients.call import Call
 from compactlint.clients.edits import configures, is_edit
 from compactlint.clients.obstacles import dropped, misspelt
-from compactlint.fixes.intents import Remedy, ReplaceValue
+from compactlint.interp.stdlib.copies import deep_copy
+from compactlint.interp.values import ABSENT, Entry, Known, Record, Unknown, Value, containers, reachable, record
+from compactlint.model.fields import Field
+from compactlint.model.request import Obstacle, Request
+from compactlint.spec.features import Feature
+from compactlint.spec.spelling import Spelling, camel_case
 
 SPELLING = Spelling(
     {"output_format": "output"},

@@ -2,12 +2,17 @@
 
 from typing import TypeGuard
 
-from compactlint.analysis.guards import ALWAYS, fresh
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.scopes import Closure
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import (
+from compactlint.base.source import Span
+from compactlint.clients.bodies import assign, list_of, part
+from compactlint.clients.call import Call, ReplyMaker
+from compactlint.clients.replies import Message, guarded, open_record
+from compactlint.flow.exchange import Exchange, WayBack
+from compactlint.interp.guards import ALWAYS, fresh
+from compactlint.interp.machine import Machine
+from compactlint.interp.scopes import Closure
+from compactlint.interp.sequences import elements
+from compactlint.interp.taints import Kind
+from compactlint.interp.values import (
     Arguments,
     Entry,
     Item,
@@ -20,11 +25,6 @@ from compactlint.analysis.values import (
     listing,
     record,
 )
-from compactlint.clients.bodies import assign, list_of, part
-from compactlint.clients.call import Call, ReplyMaker
-from compactlint.clients.replies import Message, guarded, open_record
-from compactlint.flow.exchange import Exchange, WayBack
-from compactlint.syntax.source import Span
 
 _AFTER_STEP = ("onStepFinish", "onStepEnd")
 _AFTER_ALL = ("onFinish", "onEnd")
@@ -103,11 +103,11 @@ def _parts(message: Message, metadata_key: str, *, has_block: bool = True) -> Va
 
 
 def _add_streams(result: Record, message: Message) -> None:
-    stream = Unknown(None, message.exchange.mark(Kind.SUMMARY, Kind.BLOCK_TYPE))
+    stream = Unknown(None, message.exchange.taint(Kind.SUMMARY, Kind.BLOCK_TYPE))
     stream.entries[_UI_MESSAGE] = Entry(open_record(role=Known("assistant"), parts=_parts(message, "providerMetadata")))
 
     events = record(None, **{_UI_STREAM: stream})
-    events.class_name, events.items, events.rest = "Stream", _events(message), [(ALWAYS, Unknown(None, stream.marks))]
+    events.class_name, events.items, events.rest = "Stream", _events(message), [(ALWAYS, Unknown(None, stream.taints))]
 
     def to_ui(arguments: Arguments) -> Value:
         options = arguments.positional[-1] if arguments.positional else arguments.keywords

@@ -3,8 +3,8 @@
 import posixpath
 import re
 
-from compactlint.analysis.program import Program
 from compactlint.clients.call import Call
+from compactlint.semantic.program import Program
 
 _ONE_MAJOR = re.compile(r"[\^~=]?(?P<major>\d+)(\.[\w.*-]*)?")
 _SECTIONS = ("dependencies", "devDependencies", "peerDependencies")

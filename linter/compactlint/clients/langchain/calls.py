@@ -3,9 +3,15 @@
 import re
 from collections.abc import Callable
 
-from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.sequences import add, elements
-from compactlint.analysis.values import (
+from compactlint.clients.bodies import as_messages, has_any, list_of, part
+from compactlint.clients.call import Call, ReplyMaker
+from compactlint.clients.langchain.models import BINDS, MODEL, Model, model_in
+from compactlint.clients.langchain.replies import agent_reply, message_reply, parsed_reply, turn_from
+from compactlint.clients.langchain.requests import request_for
+from compactlint.clients.origins import Step, maker_of, options_of, steps_to
+from compactlint.interp.guards import ALWAYS
+from compactlint.interp.sequences import add, elements
+from compactlint.interp.values import (
     ABSENT,
     Item,
     Items,
@@ -17,12 +23,6 @@ from compactlint.analysis.values import (
     options,
     record,
 )
-from compactlint.clients.bodies import as_messages, has_any, list_of, part
-from compactlint.clients.call import Call, ReplyMaker
-from compactlint.clients.langchain.models import BINDS, MODEL, Model, model_in
-from compactlint.clients.langchain.replies import agent_reply, message_reply, parsed_reply, turn_from
-from compactlint.clients.langchain.requests import request_for
-from compactlint.clients.origins import Step, maker_of, options_of, steps_to
 
 LIBRARIES = ("@langchain", "langchain", "langchain_anthropic", "langchain_aws", "langchain_core", "langgraph")
 _AGENT = re.compile(r"@?(langchain|langgraph|deepagents)\S*\.create_?(react_?|deep_?)?agent", re.IGNORECASE)

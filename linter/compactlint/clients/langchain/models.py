@@ -6,11 +6,11 @@ from enum import Enum, auto
 from msgspec import Struct
 from msgspec.structs import replace
 
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import Arguments, Known, Record, Unknown, Value, strings_in
-from compactlint.api.models import is_claude
 from compactlint.clients.bodies import assign, carry, combined, part
 from compactlint.clients.origins import Step, last_position, maker_of, options_of, steps_to
+from compactlint.interp.sequences import elements
+from compactlint.interp.values import Arguments, Known, Record, Unknown, Value, strings_in
+from compactlint.spec.models import is_claude
 
 MODEL = re.compile(r"@?langchain\S*\.(ChatAnthropic\w*|ChatBedrock\w*|init_chat_model|initChatModel)")
 _BINDS_OPTIONS = ("bind", "withConfig")

@@ -1,17 +1,17 @@
 """LangChain's `AIMessage`, and what chains and agents make of it."""
 
-from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.mappings import new_record, stamp
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.sequences import elements
-from compactlint.analysis.values import Item, Known, Record, Value, listing
 from compactlint.clients.bodies import assign, list_of, part
 from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.langchain.models import Model, Route
 from compactlint.clients.replies import Message, open_record
 from compactlint.flow.blocks import blocks_in
 from compactlint.flow.exchange import Exchange
+from compactlint.interp.guards import ALWAYS
+from compactlint.interp.machine import Machine
+from compactlint.interp.mappings import new_record, stamp
+from compactlint.interp.sequences import elements
+from compactlint.interp.taints import Kind
+from compactlint.interp.values import Item, Known, Record, Value, listing
 
 
 def turn_from(call: Call) -> Value:

@@ -1,11 +1,6 @@
 """The request that each of LangChain's model classes makes of its options."""
 
-from compactlint.analysis.guards import NEVER, any_of
-from compactlint.analysis.values import Record, Value
-from compactlint.api.betas import Betas, merged, ranked
-from compactlint.api.features import Feature
-from compactlint.api.request import Obstacle, Request
-from compactlint.api.spelling import Spelling
+from compactlint.base.intents import Remedy, SetKey
 from compactlint.clients.bedrock import converse_request, invoke_request
 from compactlint.clients.beta_sources import add_memory_beta, beta_header, beta_list, needed_betas, slot_in_call
 from compactlint.clients.bodies import allow_for_thinking, assign, carry, combined, part
@@ -14,7 +9,12 @@ from compactlint.clients.langchain.models import Model, Route
 from compactlint.clients.obstacles import dropped, misspelt
 from compactlint.clients.origins import last_position
 from compactlint.clients.tools import MEMORY_TOOL
-from compactlint.fixes.intents import Remedy, SetKey
+from compactlint.interp.guards import NEVER, any_of
+from compactlint.interp.values import Record, Value
+from compactlint.model.betas import Betas, merged, ranked
+from compactlint.model.request import Obstacle, Request
+from compactlint.spec.features import Feature
+from compactlint.spec.spelling import Spelling
 
 _SNAKE, _CAMEL = "context_management", "contextManagement"
 _PYTHON = Spelling(whole_reply="the message itself", passes='`response_metadata["usage"]["iterations"]`')

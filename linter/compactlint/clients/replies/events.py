@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from compactlint.analysis.guards import ALWAYS, Guard
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.values import Item, Known, Record, Unknown, Value, listing
 from compactlint.clients.replies.message import Message
 from compactlint.clients.replies.objects import open_record
+from compactlint.interp.guards import ALWAYS, Guard
+from compactlint.interp.taints import Kind
+from compactlint.interp.values import Item, Known, Record, Unknown, Value, listing
 
 
 def events_of(message: Message, *, with_snapshots: bool = False) -> list[Item]:
@@ -72,6 +72,6 @@ class _Stream:
         return values if self._has_snapshots else {}
 
     def _event(self, when: Guard, name: str, /, **values: Value) -> Item:
-        event_type = Known(name, None, self._message.exchange.mark(Kind.EVENT))
+        event_type = Known(name, None, self._message.exchange.taint(Kind.EVENT))
         class_name = name.title().replace("_", "") + "Event"
         return Item(when, self._message.typed(class_name, type=event_type, **values))

@@ -1,13 +1,13 @@
 """The message as an HTTP library returns it."""
 
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.marks import Kind, Mark
-from compactlint.analysis.operations import boolean
-from compactlint.analysis.values import Entry, Known, Record, Unknown, Value, either
 from compactlint.clients.replies.events import events_of
 from compactlint.clients.replies.message import Message
 from compactlint.clients.replies.objects import returning
 from compactlint.flow.exchange import Exchange
+from compactlint.interp.machine import Machine
+from compactlint.interp.operations import boolean
+from compactlint.interp.taints import Kind, Taint
+from compactlint.interp.values import Entry, Known, Record, Unknown, Value, either
 
 
 def http_reply(machine: Machine, exchange: Exchange) -> Value:
@@ -20,7 +20,7 @@ def http_reply(machine: Machine, exchange: Exchange) -> Value:
         dict.fromkeys(("status", "status_code"), Entry(either(succeeds, Known(200), Unknown(None))))
     )
     response.entries["json"] = Entry(returning(message.whole))
-    response.entries["data"] = Entry(Unknown(None, response.marks) if exchange.is_streamed else message.whole)
+    response.entries["data"] = Entry(Unknown(None, response.taints) if exchange.is_streamed else message.whole)
     return response
 
 
@@ -30,4 +30,4 @@ def undecoded(message: Message) -> Unknown:
     if message.exchange.is_streamed:
         body = Record(None)
         body.items = events_of(message)
-    return Unknown(None, frozenset({Mark(Kind.UNDECODED, body)}))
+    return Unknown(None, frozenset({Taint(Kind.UNDECODED, body)}))

@@ -1,17 +1,17 @@
-"""The message itself, whose parts carry the marks that the flow analysis looks for."""
+"""The message itself, whose parts carry the taints that the flow analysis looks for."""
 
 from collections.abc import Hashable
 
-from compactlint.analysis.guards import ALWAYS, NEVER, fresh
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.marks import Kind
-from compactlint.analysis.sequences import FIRST
-from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Entry, Items, Known, Record, Unknown, Value, either, record
+from compactlint.base.source import Span
 from compactlint.clients.replies.objects import guarded, open_record
 from compactlint.flow.blocks import BLOCK_TYPE
 from compactlint.flow.exchange import Exchange
-from compactlint.syntax.source import Span
+from compactlint.interp.guards import ALWAYS, NEVER, fresh
+from compactlint.interp.machine import Machine
+from compactlint.interp.sequences import FIRST
+from compactlint.interp.taints import Kind
+from compactlint.interp.trace import Action
+from compactlint.interp.values import Entry, Items, Known, Record, Unknown, Value, either, record
 
 
 class Message:
@@ -24,7 +24,7 @@ class Message:
         self.calls_tool = self.answers & fresh()
         self.text = exchange.part(Kind.TEXT)
         self.text.truth = fresh()
-        exchange.summary.marks = exchange.mark(Kind.SUMMARY)
+        exchange.summary.taints = exchange.taint(Kind.SUMMARY)
         self.block = self.block_with(exchange.summary)
         self.text_block = self.typed("TextBlock", type=Known("text"), text=self.text, citations=Unknown(None))
         self.tool_block = self.tool_block_with(exchange.part(Kind.TOOL_CALL))
@@ -35,7 +35,7 @@ class Message:
             "Message", role=Known("assistant"), content=self.content, stop_reason=self.stop_reason, usage=self.usage
         )
         if as_objects:
-            self.whole.entries["parsed_output"] = Entry(Unknown(None, self.text.marks))
+            self.whole.entries["parsed_output"] = Entry(Unknown(None, self.text.taints))
         exchange.wholes.update((self.whole, self.usage, self.stop_reason))
 
     def typed(self, class_name: str, /, **values: Value) -> Record:
@@ -45,7 +45,7 @@ class Message:
         return made
 
     def block_type(self, name: str = BLOCK_TYPE) -> Known:
-        return Known(name, None, self.exchange.mark(Kind.BLOCK_TYPE))
+        return Known(name, None, self.exchange.taint(Kind.BLOCK_TYPE))
 
     def block_with(self, summary: Value) -> Record:
         return self.typed(
@@ -84,16 +84,16 @@ class Message:
             self.machine.log(Action.MISREAD, self.exchange.summary, self.exchange.summary, span)
 
     def _stop_reason(self) -> Value:
-        marks = self.exchange.mark(Kind.STOP_REASON)
-        ordinary = Unknown(None, marks)
+        taints = self.exchange.taint(Kind.STOP_REASON)
+        ordinary = Unknown(None, taints)
         ordinary.truth = ALWAYS
         if self.answers is ALWAYS and not self.exchange.is_on_demand:
             return ordinary
         ordinary.equals["compaction"] = NEVER
-        return either(self.compacted, Known("compaction", None, marks), ordinary)
+        return either(self.compacted, Known("compaction", None, taints), ordinary)
 
     def _usage(self) -> Record:
-        pass_type = Known(BLOCK_TYPE, None, self.exchange.mark(Kind.BLOCK_TYPE, Kind.PASS_TYPE))
+        pass_type = Known(BLOCK_TYPE, None, self.exchange.taint(Kind.BLOCK_TYPE, Kind.PASS_TYPE))
         compaction = self._counts(Kind.PASS_COUNT, Kind.PASS_COUNT, type=pass_type)
         message = self._counts(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT, type=Known("message"))
         iterations = guarded((self.compacted, compaction), (ALWAYS, message))

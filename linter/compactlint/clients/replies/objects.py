@@ -1,9 +1,9 @@
 """The kinds of value that made-up replies are built from."""
 
-from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.mappings import stamp
-from compactlint.analysis.values import Entry, Item, Items, Native, Option, Record, Unknown, Value, record
-from compactlint.syntax.source import Span
+from compactlint.base.source import Span
+from compactlint.interp.guards import ALWAYS
+from compactlint.interp.mappings import stamp
+from compactlint.interp.values import Entry, Item, Items, Native, Option, Record, Unknown, Value, record
 
 
 def as_read_at(value: Value, span: Span) -> Value:

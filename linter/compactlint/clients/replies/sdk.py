@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from compactlint.analysis.guards import ALWAYS
-from compactlint.analysis.machine import Machine
-from compactlint.analysis.trace import Action
-from compactlint.analysis.values import Arguments, Entry, Item, Known, Native, Record, Value, listing, record, string_of
-from compactlint.api.turns import BLOCK_TO_DATA
+from compactlint.base.intents import Access
 from compactlint.clients.call import ReplyMaker
 from compactlint.clients.replies.events import events_of
 from compactlint.clients.replies.message import Message
 from compactlint.clients.replies.objects import as_read_at, define_methods, open_record
-from compactlint.fixes.intents import Access
 from compactlint.flow.exchange import Exchange, WayBack
+from compactlint.interp.guards import ALWAYS
+from compactlint.interp.machine import Machine
+from compactlint.interp.trace import Action
+from compactlint.interp.values import Arguments, Entry, Item, Known, Native, Record, Value, listing, record, string_of
+from compactlint.spec.turns import BLOCK_TO_DATA
 
 COMPACT_NEXT = ("compact_before_next_turn", "compactBeforeNextTurn")
 

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from compactlint.base.source import Span
 from compactlint.fixes.place import Place, members
 from compactlint.syntax import ir
-from compactlint.syntax.source import Span
 
 
 class Step(Enum):

@@ -7,15 +7,16 @@ value, so `{"edits": [EDIT]}` holds `EDIT` at `("edits", ELEMENT)`.
 import re
 from collections.abc import Collection, Iterable
 
-from compactlint.analysis import limits, outline
-from compactlint.analysis.program import Program
+from compactlint.base import budgets
+from compactlint.base.source import Span
 from compactlint.fixes.place import Place
 from compactlint.fixes.safety import known_calls, types
 from compactlint.fixes.safety.changes import Effect, Member, Path, Reading, Step, Subject, key_of
 from compactlint.fixes.safety.references import Library, References, Variable, binder_of, receiver_of
+from compactlint.semantic import outline
+from compactlint.semantic.program import Program
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children
-from compactlint.syntax.source import Span
 
 _LONGEST_PATH = 12
 _WHOLE_INSTANCE = re.compile(r"\b(?:self|this|cls)\b(?!\.)|__dict__")
@@ -52,7 +53,7 @@ class Escapes:
         self.note(Reading.SHOWN if is_tolerant else Reading.DEPENDED_ON)
 
     def is_new(self, what: object, path: Path) -> bool:
-        if len(path) > _LONGEST_PATH or len(self._visited) > limits.READERS:
+        if len(path) > _LONGEST_PATH or len(self._visited) > budgets.READERS:
             self.note(Reading.LOST)
             return False
         size = len(self._visited)
@@ -61,7 +62,7 @@ class Escapes:
 
     def follow(self, place: Place, path: Path) -> None:
         """An expression holds the value."""
-        if len(place.path) >= limits.READER_DEPTH:
+        if len(place.path) >= budgets.READER_DEPTH:
             self.note(Reading.LOST)
         elif self.is_new(place, path):  # not by node, as the cases of a `match` share their subject
             self._pending.append((place, path))

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from compactlint.analysis import outline
 from compactlint.fixes.place import Place, members, pair_named
 from compactlint.fixes.safety.changes import Effect, Member, Path, Reading, Step, key_of
 from compactlint.fixes.safety.references import Definition, Library, is_method, receiver_of
+from compactlint.semantic import outline
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children
 

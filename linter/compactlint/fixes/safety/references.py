@@ -5,13 +5,14 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from compactlint.analysis import limits, outline
-from compactlint.analysis.program import Program, is_plain_module, package_folder, stem_of
+from compactlint.base import budgets
+from compactlint.base.source import Source, Span
 from compactlint.fixes.place import Place
+from compactlint.semantic import outline
+from compactlint.semantic.program import Program, is_plain_module, package_folder, stem_of
 from compactlint.syntax import ir
 from compactlint.syntax.damage import damage_over
 from compactlint.syntax.navigation import children
-from compactlint.syntax.source import Source, Span
 from compactlint.syntax.words import occurrences
 
 _REFLECTION = ("eval", "exec", "globals", "locals")
@@ -47,7 +48,7 @@ class References:
             is_scattered = may_be_subject and bool(_PYTHON_CASE.search(text.text))
             near = list(_around(scope, [word.start for word in words], with_rest=is_scattered))
             self._mentions[scope, name] = [place for place in near if _spelling(place.node) == name]
-            self.is_complete &= all(len(place.path) < limits.READER_DEPTH for place in near)
+            self.is_complete &= all(len(place.path) < budgets.READER_DEPTH for place in near)
             self.is_complete &= not (scope.module.damage and any(damage_over(word, scope.module) for word in words))
         return self._mentions[scope, name]
 
@@ -169,7 +170,7 @@ class References:
             for skipped in (False, True)
             for path in files.containing(word, files.root, python=python, in_import=in_import, skipped=skipped)
         ]
-        modules = list(filter(None, map(files.module, paths[: limits.READING_FILES])))
+        modules = list(filter(None, map(files.module, paths[: budgets.READING_FILES])))
         self.is_complete &= len(modules) == len(paths)
         return modules
 
@@ -319,7 +320,7 @@ def _around(scope: Place, offsets: list[int], *, with_rest: bool = False) -> Ite
     for node in children(scope.node) if scope.path else scope.module.body:
         is_near = bisect_left(offsets, node.span.start) < bisect_left(offsets, node.span.end)
         is_near |= with_rest and not isinstance(node, ir.Function | ir.Class)
-        if is_near and len(scope.path) < limits.READER_DEPTH:
+        if is_near and len(scope.path) < budgets.READER_DEPTH:
             yield scope.inner(node)
             yield from _around(scope.inner(node), offsets, with_rest=with_rest)
 

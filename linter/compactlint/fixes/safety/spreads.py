@@ -1,10 +1,10 @@
 """Whether a spread can bring in a key from code that the analysis has not seen."""
 
-from compactlint.analysis import outline
 from compactlint.fixes.place import Place, members
 from compactlint.fixes.safety.changes import Step, key_of
 from compactlint.fixes.safety.known_calls import argument_for, results_of
 from compactlint.fixes.safety.references import Library, References, binder_of
+from compactlint.semantic import outline
 from compactlint.syntax import ir
 
 

@@ -2,12 +2,12 @@
 
 import re
 
-from compactlint.analysis import outline
-from compactlint.analysis.program import Program
+from compactlint.base.source import Language, Source, Span
 from compactlint.fixes.place import Place
 from compactlint.fixes.safety.references import Library, References
+from compactlint.semantic import outline
+from compactlint.semantic.program import Program
 from compactlint.syntax import ir
-from compactlint.syntax.source import Language, Source, Span
 from compactlint.syntax.words import occurrences
 
 _TYPED_SCRIPTS = (Language.TYPESCRIPT, Language.TSX)

@@ -5,10 +5,9 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from compactlint.analysis import outline
-from compactlint.analysis.program import Program
-from compactlint.fixes import intents
-from compactlint.fixes.intents import Intent, Remedy, Role
+from compactlint.base import intents
+from compactlint.base.intents import Intent, Remedy, Role
+from compactlint.base.source import Span
 from compactlint.fixes.place import Place, is_string, locate, place_of, value_at
 from compactlint.fixes.safety import known_calls
 from compactlint.fixes.safety.changes import Effect, Path, Reading, Step, Subject, key_of
@@ -17,8 +16,9 @@ from compactlint.fixes.safety.references import References
 from compactlint.fixes.safety.spreads import Spreads
 from compactlint.fixes.safety.types import uses_stable_types
 from compactlint.fixes.splices import UncertainError
+from compactlint.semantic import outline
+from compactlint.semantic.program import Program
 from compactlint.syntax import ir
-from compactlint.syntax.source import Span
 from compactlint.syntax.words import occurrences
 
 ModuleOf: TypeAlias = Callable[[str], ir.Module | None]

@@ -2,11 +2,11 @@
 
 import posixpath
 
-from compactlint.project.files import Files
+from compactlint.base.source import Source
 from compactlint.semantic.resolution.javascript import JavaScriptResolver
 from compactlint.semantic.resolution.layout import Layout
 from compactlint.semantic.resolution.python import PythonResolver
-from compactlint.syntax.source import Source
+from compactlint.workspace.files import Files
 
 
 class Imports(Layout):

@@ -2,9 +2,9 @@
 
 import posixpath
 
-from compactlint.project.files import Files
-from compactlint.project.paths import is_within, lineage
+from compactlint.base.paths import is_within, lineage
 from compactlint.syntax import ir
+from compactlint.workspace.files import Files
 
 
 class Layout:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from functools import cached_property
 
-from compactlint.project.paths import is_within
+from compactlint.base.paths import is_within
 from compactlint.semantic.resolution.layout import Layout, join
 
 

@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from compactlint.project.paths import lineage
-from compactlint.project.patterns import Patterns
+from compactlint.base.paths import lineage
 from compactlint.semantic.resolution.layout import Layout, join, strings, table
+from compactlint.workspace.patterns import Patterns
 
 _FILE_LISTS = ("files", "include", "exclude")
 

@@ -1,8 +1,8 @@
 """What the data formats share: a file is read whole or not at all."""
 
+from compactlint.base.source import Damage, Source, Span, UnreadableError
 from compactlint.syntax import ir
 from compactlint.syntax.limits import MAX_NESTING, TOO_NESTED
-from compactlint.syntax.source import Source, Span, UnreadableError
 
 
 class InvalidDataError(Exception):
@@ -21,4 +21,4 @@ def damaged(source: Source, offset: int, reason: str, documents: ir.Body = ()) -
     end = len(source.text)
     start = max(0, min(offset, end))
     rest = ir.Opaque(Span(source, documents[-1].span.end if documents else 0, end))
-    return ir.Module(source, (*documents, rest), [ir.Damage(Span(source, start, min(start + 1, end)), reason)])
+    return ir.Module(source, (*documents, rest), [Damage(Span(source, start, min(start + 1, end)), reason)])

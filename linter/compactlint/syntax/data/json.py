@@ -4,11 +4,11 @@ import json
 
 from tree_sitter import Node, Parser
 
+from compactlint.base.source import Language, Source, Span
 from compactlint.syntax import ir, sitter
 from compactlint.syntax.data.document import InvalidDataError, check_depth, damaged
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.script.tree import grammar
-from compactlint.syntax.source import Language, Source, Span
 
 _SCALARS = frozenset({"string", "number", "unary_expression", "true", "false", "null", "identifier"})
 _read_scalar = json.JSONDecoder(strict=False).decode

@@ -9,10 +9,10 @@ import tree_sitter_toml
 from msgspec import Struct, field
 from tree_sitter import Language, Node, Parser
 
+from compactlint.base.source import Source, Span
 from compactlint.syntax import build, ir, sitter
 from compactlint.syntax.data.document import InvalidDataError, check_depth, damaged
 from compactlint.syntax.limits import stack_room
-from compactlint.syntax.source import Source, Span
 
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\r\n]*+)

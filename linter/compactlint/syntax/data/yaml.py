@@ -7,10 +7,10 @@ from typing import Any
 
 import yaml
 
+from compactlint.base.source import Source, Span, UnreadableError
 from compactlint.syntax import ir
 from compactlint.syntax.data.document import InvalidDataError, check_depth, damaged
 from compactlint.syntax.limits import MAX_ALIASED, TOO_ALIASED, stack_room
-from compactlint.syntax.source import Source, Span, UnreadableError
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _STANDARD = "tag:yaml.org,2002:"

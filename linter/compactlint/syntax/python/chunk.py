@@ -5,11 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from compactlint.syntax import ir
+from compactlint.base.source import Damage, Source, Span
 from compactlint.syntax.python.depth import excess
 from compactlint.syntax.python.outline import Line
 from compactlint.syntax.python.parser import CodegenState, cst
-from compactlint.syntax.source import Source, Span
 
 _OPENER = "if 1:\n"  # lets indented lines parse where they stand
 _LONE_RETURN = re.compile(r"\r(?!\n)")
@@ -18,7 +17,7 @@ _UNRECORDED = frozenset({cst.LeftParen, cst.FormattedStringText, cst.TemplatedSt
 
 class DamagedError(Exception):
     def __init__(self, span: Span, reason: str) -> None:
-        self.damage = ir.Damage(span, reason)
+        self.damage = Damage(span, reason)
 
 
 class _Positions(CodegenState):

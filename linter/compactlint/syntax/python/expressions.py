@@ -7,12 +7,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from compactlint.base.source import Span
 from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python.dispatch import Handlers, registrar
 from compactlint.syntax.python.parser import cst
 from compactlint.syntax.python.scope import Scope
-from compactlint.syntax.source import Span
 
 _KEYWORDS: dict[str, ir.Scalar] = {"True": True, "False": False, "None": None}
 _ESCAPE = re.compile(r"""\\(?:[\n\\'"abfnrtv]|[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U\w{8}|N\{[ -z]+\})""")

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from compactlint.base.source import Damage, Source, Span
 from compactlint.syntax import ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python import outline
@@ -11,7 +12,6 @@ from compactlint.syntax.python.outline import Definition, Line
 from compactlint.syntax.python.parser import cst
 from compactlint.syntax.python.scope import File, Scope
 from compactlint.syntax.python.statements import block, class_parts, function_parts
-from compactlint.syntax.source import Source, Span
 
 _ASSIGNED_NAME = re.compile(r"(\w+)[ \t]*(?::[^=\r\n]+)?=")
 
@@ -36,7 +36,7 @@ def _block(file: File, lines: list[Line], *, may_be_indented: bool = True) -> ir
     statements = outline.statements(file.source.text, lines)
     indent = lines[0].indent if lines and may_be_indented else 0
     if stray := next((statement[0] for statement in statements if statement[0].indent != indent), None):
-        file.damage.append(ir.Damage(_span(file, [stray]), "unexpected indentation"))
+        file.damage.append(Damage(_span(file, [stray]), "unexpected indentation"))
     for statement in statements:
         if definition := outline.definition(file.source, statement):
             body += [*_statements(file, run), _define(file, definition, _span(file, statement))]

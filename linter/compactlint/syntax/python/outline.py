@@ -7,8 +7,8 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from compactlint.base.source import Source, Span
 from compactlint.syntax.python.tokens import COMMENT, ESCAPE, STRING
-from compactlint.syntax.source import Source, Span
 
 _BLANK_LINES = re.compile(rf"(?:[ \t\f]*+(?:{COMMENT})?(?:\r\n?|\n|\Z))*+")
 _INDENT = re.compile(r"[ \t\f]*+")

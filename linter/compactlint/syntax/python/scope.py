@@ -5,12 +5,12 @@ from functools import cached_property
 
 from msgspec import Struct, field
 
+from compactlint.base.source import Damage, Source, Span
 from compactlint.syntax import ir
 from compactlint.syntax.annotations import class_named_by
 from compactlint.syntax.build import bound_names
 from compactlint.syntax.python.chunk import Chunk
 from compactlint.syntax.python.parser import cst
-from compactlint.syntax.source import Source, Span
 
 _TYPING_IMPORT = re.compile(r"typing(?:_extensions)? +(?:as +(?P<alias>\w+)|import *(?P<names>\([^()]*|[^\r\n]*))")
 _CAST = re.compile(r"\bcast\b(?: +as +(\w+))?")
@@ -18,7 +18,7 @@ _CAST = re.compile(r"\bcast\b(?: +as +(\w+))?")
 
 class File(Struct, dict=True):
     source: Source
-    damage: list[ir.Damage] = field(default_factory=list)
+    damage: list[Damage] = field(default_factory=list)
 
     @cached_property
     def casts(self) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from compactlint.base.source import Span
 from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python.dispatch import Handlers, registrar
@@ -9,7 +10,6 @@ from compactlint.syntax.python.expressions import arguments, expression, optiona
 from compactlint.syntax.python.parser import cst, dotted_name
 from compactlint.syntax.python.patterns import Matcher
 from compactlint.syntax.python.scope import Scope
-from compactlint.syntax.source import Span
 
 _HANDLERS: Handlers[ir.Body] = {}
 _lowers = registrar(_HANDLERS)

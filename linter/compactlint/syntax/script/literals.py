@@ -4,10 +4,10 @@ import re
 
 from tree_sitter import Node
 
+from compactlint.base.source import Span
 from compactlint.syntax import build, ir
 from compactlint.syntax.script.lowering import Expressions, Lowering, has_token, is_damaged
 from compactlint.syntax.sitter import named_children
-from compactlint.syntax.source import Span
 
 _KEYWORDS: dict[str, ir.Scalar] = {"true": True, "false": False, "null": None}
 _ESCAPE = re.compile(

@@ -6,11 +6,11 @@ from typing import TypeAlias
 from msgspec import Struct, field
 from tree_sitter import Node
 
+from compactlint.base.source import Damage, Source, Span
 from compactlint.syntax import ir
 from compactlint.syntax.annotations import class_named_by
 from compactlint.syntax.limits import MAX_CHAIN, TOO_CHAINED
 from compactlint.syntax.sitter import named_children
-from compactlint.syntax.source import Source, Span
 
 Expressions: TypeAlias = dict[str, Callable[["Lowering", Node], ir.Node]]
 Statements: TypeAlias = dict[str, Callable[["Lowering", Node], ir.Body]]
@@ -29,7 +29,7 @@ class Lowering(Struct):
     source: Source
     expressions: Expressions
     statements: Statements
-    damage: list[ir.Damage] = field(default_factory=list)
+    damage: list[Damage] = field(default_factory=list)
     _depth: int = 0
 
     def span(self, node: Node) -> Span:
@@ -106,5 +106,5 @@ class Lowering(Struct):
 
     def _too_deep(self, node: Node) -> ir.Node:
         if not (self.damage and self.damage[-1].reason == TOO_CHAINED):
-            self.damage.append(ir.Damage(self.span(node), TOO_CHAINED))
+            self.damage.append(Damage(self.span(node), TOO_CHAINED))
         return ir.Opaque(self.span(node))

@@ -8,8 +8,8 @@ from typing import TypeAlias
 import tree_sitter
 from tree_sitter import Node, Parser
 
+from compactlint.base.source import Language, Source, Span
 from compactlint.syntax import sitter
-from compactlint.syntax.source import Language, Source, Span
 
 _Change: TypeAlias = tuple[int, int, bytes]  # a range, and what to write over it
 

@@ -1,0 +1,76 @@
+"""Examines one file that mentions a feature: finds its requests, and asks the rules about each."""
+
+from collections import defaultdict
+from functools import partial
+
+from msgspec.structs import replace
+
+from compactlint.analysis.examination import Examination, RequestSummary
+from compactlint.analysis.logs import examine_log
+from compactlint.analysis.search import Search
+from compactlint.analysis.summaries import summarise
+from compactlint.analysis.verdicts import file_finding, findings_of
+from compactlint.base.outcome import Notice
+from compactlint.base.source import Language, Span, language_of
+from compactlint.clients.dispatcher import LIBRARIES
+from compactlint.model.request import Request
+from compactlint.semantic.program import Program
+from compactlint.semantic.references import sites_naming
+from compactlint.spec.features import Feature
+from compactlint.spec.markers import mentions_feature
+from compactlint.spec.models import Catalogue
+from compactlint.syntax.ir import Module
+from compactlint.workspace.files import Files
+from compactlint.workspace.settings import SettingsByFolder
+
+_REPEATS = 16  # of one call, compared with each other
+
+
+def examine(path: str, files: Files, settings: SettingsByFolder) -> Examination:
+    if language_of(path) is Language.JSON_LINES:
+        return examine_log(files.log_lines(path), lambda line: examine_module(line, files, settings))
+    module = files.module(path)
+    return examine_module(module, files, settings) if module else Examination()
+
+
+def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> Examination:
+    program = Program(files, LIBRARIES, mentions_feature)
+    search = Search(program)
+    search.explore(module)
+    requests = [exchange.request for exchange in search.exchanges()]
+    by_call: defaultdict[Span, list[Request]] = defaultdict(list)
+    for request in requests:
+        by_call[request.span].append(request)
+    for request in requests:
+        own = settings.at(request.span.source.path)
+        request.repeats = [other for other in by_call[request.span][:_REPEATS] if other is not request]
+        request.catalogue, request.max_trigger_ratio = Catalogue(own.models), own.max_trigger_ratio
+        request.compacts_nearby = partial(_compacts_nearby, program, request, requests)
+        request.depends_on |= {module.source.path, *program.imports.manifests}
+    findings = findings_of(requests, settings, module, program)
+    findings += [file_finding("syntax-error", damage, module.source.path) for damage in program.unread_users]
+    notices = [Notice(module.source.path, reason) for reason in search.limits_reached()]
+    return Examination(tuple(findings), _summaries(requests), tuple(notices))
+
+
+def _summaries(requests: list[Request]) -> tuple[RequestSummary, ...]:
+    """One for each call and set of edits, from the first time that a run met it."""
+    found: dict[object, RequestSummary] = {}
+    for summary in map(summarise, filter(_is_relevant, requests)):
+        first = found.setdefault(key := (summary.location, summary.edits), summary)
+        found[key] = replace(first, paths=first.paths | summary.paths)
+    return tuple(found.values())
+
+
+def _is_relevant(request: Request) -> bool:
+    has_beta = any(request.betas.when_sent(feature.beta) for feature in Feature)
+    return bool(request.config.is_set or request.on_demand or request.ignored or request.handling.carried or has_beta)
+
+
+def _compacts_nearby(program: Program, request: Request, requests: list[Request]) -> bool:
+    source = request.span.source
+    if any(other.uses(Feature.COMPACT) for other in requests):
+        return True
+    holders = [] if source.language.is_data else program.holding(Feature.COMPACT.type, source)
+    modules = (program.files.module(path) for path in holders if program.are_connected(path, source.path))
+    return any(next(sites_naming(module, Feature.COMPACT.type), None) for module in modules if module)

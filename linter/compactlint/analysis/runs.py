@@ -1,0 +1,203 @@
+"""Runs the evaluator from one entry point, and collects the requests that it meets."""
+
+from functools import partial
+
+from msgspec import Struct
+
+from compactlint.analysis import state
+from compactlint.analysis.needs import depends_on_caller, needed_by
+from compactlint.base import budgets
+from compactlint.clients.call import Call
+from compactlint.clients.dispatcher import Dispatcher
+from compactlint.clients.unsent import send_unsent
+from compactlint.flow.exchange import Exchange
+from compactlint.flow.judge import judge
+from compactlint.interp import classes, construction
+from compactlint.interp.external import call_back
+from compactlint.interp.following import leads_to_feature
+from compactlint.interp.guards import ALWAYS, fresh
+from compactlint.interp.interpreter import Interpreter
+from compactlint.interp.invocation import unknown_arguments
+from compactlint.interp.modules import scope_of
+from compactlint.interp.scopes import ClassValue, Closure, Instance
+from compactlint.interp.trace import Action
+from compactlint.interp.validators import runs_on_construction
+from compactlint.interp.values import Arguments, Record, Unknown, Value
+from compactlint.semantic import outline
+from compactlint.semantic.program import Program
+from compactlint.semantic.references import Site
+from compactlint.spec.features import EDITS
+from compactlint.syntax import ir
+
+
+class EntryPoint(Struct, frozen=True):
+    site: Site
+    before: tuple[Site, ...] = ()  # code that may have run earlier, and changed what this reads
+    subclass: Site | None = None  # the class to run an inherited method on
+
+    @property
+    def key(self) -> object:
+        """Every top-level statement of a module is one entry point, since the whole module runs."""
+        site = self.site
+        return site.function or (site.owner and site.names, site.owner or site.module), self.before, self.subclass
+
+
+class Run(Struct, frozen=True):
+    entry: EntryPoint
+    exchanges: list[Exchange]
+    passes_out: bool  # it hands a config or a reply to its caller
+    needs_caller: bool  # a request depends on its arguments, or changes state that its callers share
+    stores: set[state.Store]
+    steps: int
+    cut_short: str
+    is_rough: bool  # it ran into a budget, so it may have seen less of a request than a run from nearer did
+
+
+class _RerunError(Exception):
+    """A request depends on code that this pass did not follow."""
+
+
+def run(program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site]) -> Run:
+    """Run again, following more each time, until no request depends on code that was passed over."""
+    steps, acts_on_doubts = 0, False
+    for passes_left in reversed(range(budgets.PASSES)):
+        attempt = _Pass(program, entry, focus, owners, may_rerun=passes_left > 0 and steps < budgets.RERUN_STEPS)
+        attempt.machine.acts_on_doubts = acts_on_doubts
+        try:
+            attempt.perform()
+        except _RerunError:
+            steps += attempt.machine.steps
+            continue
+        steps += attempt.machine.steps
+        if acts_on_doubts or not attempt.is_shut_out():
+            break
+        acts_on_doubts = True
+    if attempt.builds_nothing():
+        # What its helpers return today may rule an edit out, but the edit is still written here, and is checked.
+        attempt = _Pass(program, entry, focus, owners, may_rerun=False)
+        attempt.machine.follows_helpers = False
+        attempt.perform()
+    return attempt.conclude(steps)
+
+
+class _Pass:
+    def __init__(
+        self, program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site], *, may_rerun: bool
+    ) -> None:
+        self.entry = entry
+        self.may_rerun = may_rerun
+        self.machine = Interpreter(program, focus)
+        self.dispatcher = self.machine.observer = Dispatcher(self.machine, after_sending=self._rerun_if_needed)
+        self.machine.likely_owners = {name: partial(self._class_of, site) for name, site in owners.items()}
+        self.passes_out = False
+        self.cut_short = ""
+
+    def perform(self) -> None:
+        machine, span = self.machine, outline.whole(self.entry.site.module)
+        try:
+            self._enter()
+            machine.when = ALWAYS
+            call = Call(machine, Unknown(None), Arguments([], Record(span), span), self.dispatcher.exchanges)
+            send_unsent(call, list(machine.built))
+        except budgets.LimitError as error:
+            self.cut_short = str(error)
+        except RecursionError:
+            self.cut_short = "the code is nested too deeply"
+        else:
+            self._rerun_if_needed()
+
+    def _rerun_if_needed(self) -> None:
+        wanted, comparisons = self.machine.program.wanted, self.machine.events[Action.COMPARE]
+        if self.may_rerun and (needed := needed_by(self.dispatcher.exchanges, comparisons) - wanted):
+            wanted |= needed
+            raise _RerunError
+
+    def is_shut_out(self) -> bool:
+        """Whether the code that mentions an edit never built one, perhaps because of a value that can change."""
+        is_own = self.machine.has_doubts and not self.machine.focus
+        return is_own and not any(exchange.covers for exchange in self.dispatcher.exchanges)
+
+    def builds_nothing(self) -> bool:
+        """Whether a function that names an edit, and sends no request itself, made no config."""
+        function, is_own = self.entry.site.function, not self.machine.focus
+        names_edit = function is not None and any(name in function.span.text for name in EDITS)
+        return is_own and names_edit and not self.dispatcher.exchanges and len(self.machine.entered) > 1
+
+    def _enter(self) -> None:
+        machine, site = self.machine, self.entry.site
+        if site.function:
+            scope_of(machine, site.module).run_set_up()
+        for earlier in self.entry.before:
+            with machine.only(fresh()):
+                self._call(earlier)
+        if site.function:
+            self._call(site)
+        elif of := self._class_of(site):
+            self._read_fields(construction.stand_in(machine, of))
+        else:
+            scope_of(machine, site.module).run_as_main()
+        self._run_leftovers()
+        for sibling in state.sharers_of_history(machine, site, self.dispatcher.exchanges):
+            if sibling.function not in machine.entered and machine.steps < budgets.ROUND_STEPS:
+                with machine.only(fresh()):
+                    self._call(sibling)
+
+    def _class_of(self, site: Site | None) -> ClassValue | None:
+        return classes.class_named(self.machine, site.module, site.owner) if site and site.owner else None
+
+    def _read_fields(self, instance: Value) -> None:
+        site = self.entry.site
+        if type(instance) is Instance:
+            for name in site.names:
+                classes.instance_attribute(self.machine, instance, name, site.statement.span)
+
+    def _call(self, site: Site) -> None:
+        """Call a function as a caller that we have not seen would."""
+        if (function := site.function) is None:
+            return
+        machine, arguments = self.machine, unknown_arguments(function.span)
+        of = self._class_of(site)
+        # An inherited method runs on the entry point's own instance.
+        actual = of and (self._class_of(self.entry.subclass) or self._class_of(self.entry.site))
+        actual = actual if actual and of in classes.ancestors(machine, actual) else of
+        if actual and function.name == "__init__":
+            result = construction.instantiate(machine, actual, arguments)
+        else:
+            closure = Closure(
+                function, scope_of(machine, site.module), of, of and self._receiver(function, actual or of)
+            )
+            has_run = function in machine.entered and runs_on_construction(function)
+            result = Unknown(None) if has_run else call_back(machine, closure, arguments)
+        if site is self.entry.site:
+            self.passes_out |= self.dispatcher.matters(result, arguments.keywords)
+
+    def _receiver(self, method: ir.Function, of: ClassValue) -> Value | None:
+        decorators = outline.decorator_names(method)
+        if "staticmethod" in decorators:
+            return None if method.span.source.language.is_python else of
+        return of if "classmethod" in decorators else construction.stand_in(self.machine, of)
+
+    def _run_leftovers(self) -> None:
+        """Inner functions that lead to a feature and were never called, such as handlers."""
+        machine, module = self.machine, self.entry.site.module
+        tops = outline.top_definitions(module)
+        for closure in machine.closures:
+            function = closure.function
+            is_inner = function.span.source is module.source and function not in tops
+            if is_inner and function not in machine.entered and leads_to_feature(machine, closure):
+                result = call_back(machine, closure, unknown_arguments(function.span))
+                self.passes_out |= self.dispatcher.matters(result)
+
+    def conclude(self, steps: int) -> Run:
+        machine, exchanges = self.machine, self.dispatcher.exchanges
+        sent = [exchange for exchange in exchanges if exchange.request.is_sent]
+        if not self.cut_short:
+            judge(machine, sent)
+        for exchange in exchanges:
+            exchange.request.depends_on = frozenset(machine.modules)
+        # A config that nothing sends is worth its callers' arguments only where it is written.
+        open_requests = sent if machine.focus else exchanges
+        needs_caller = any(depends_on_caller(one) or state.changes_global(machine, one) for one in open_requests)
+        stores = set() if sent else state.stores_of(machine, self.entry.site)
+        is_rough = machine.has_skipped_handler
+        return Run(self.entry, exchanges, self.passes_out, needs_caller, stores, steps, self.cut_short, is_rough)

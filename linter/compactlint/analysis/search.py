@@ -1,0 +1,200 @@
+"""From the mentions in one file up to the calls that send them, and on to the callers that handle the reply."""
+
+from collections import deque
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from compactlint.analysis.outermost import outermost
+from compactlint.analysis.runs import EntryPoint, Run, run
+from compactlint.base import budgets
+from compactlint.base.source import Language, Span
+from compactlint.flow.exchange import Exchange
+from compactlint.semantic import outline
+from compactlint.semantic.program import Program
+from compactlint.semantic.references import Site, is_read, loaders_of, site_at, users_of_global, users_of_member
+from compactlint.spec.features import Feature
+from compactlint.spec.markers import mentions
+from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
+
+_CALLED_BY_CLASS = ("__init__", "__call__")  # whose callers name the class, and not the method
+
+
+class _WorkItem(Struct, frozen=True):
+    entry: EntryPoint
+    focus: frozenset[str] = frozenset()  # the names by which it leads to a feature
+    owners: tuple[tuple[str, Site], ...] = ()  # of the methods among those names
+    level: int = 0  # callers above the first request
+    hops: int = 0  # names away from the mention
+
+
+class Search:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._is_exhausted = False  # a config's users were left unvisited
+        self._runs: dict[object, Run] = {}
+        self._steps = 0
+        self._budget = budgets.SEED_STEPS
+        self._pending: deque[_WorkItem] = deque()
+        self._requests: deque[tuple[Run, _WorkItem]] = deque()  # runs whose callers are still to be found
+        self._focus: dict[object, frozenset[str]] = {}
+        self._climbed: set[tuple[object, str]] = set()
+
+    @property
+    def runs(self) -> list[Run]:
+        return list(self._runs.values())
+
+    def exchanges(self) -> list[Exchange]:
+        return outermost(self.runs)
+
+    def limits_reached(self) -> list[str]:
+        reasons = sorted({one.cut_short for one in self.runs if one.cut_short})
+        return [*reasons, "too much code uses its config to follow it all"] if self._is_exhausted else reasons
+
+    def explore(self, module: ir.Module) -> None:
+        if module.source.language.is_data:
+            self._start_from_data(module)
+        else:
+            self._start_from_code(module)
+        # Every call that sends the config is found before any work goes into their callers.
+        while self._pending or self._requests:
+            if not self._pending:
+                self._go_on_from(*self._requests.popleft())
+            elif (item := self._pending.popleft()).hops == 0 or self._can_afford(item):
+                self._run(item)
+
+    def _can_afford(self, item: _WorkItem) -> bool:
+        """Whatever the file itself holds is always run. Its users share a budget, of which callers get a part."""
+        spent = self._steps + budgets.ENTRY_STEPS * len(self.program.opened)
+        is_enough = spent < min(budgets.CALLER_STEPS if item.level else budgets.SEED_STEPS, self._budget)
+        self._is_exhausted |= not is_enough and not item.level and self._budget == budgets.SEED_STEPS
+        return is_enough
+
+    def _start_from_code(self, module: ir.Module) -> None:
+        places = _mentioned(module)
+        # A request with an edit is found from that edit, so a beta alone is not followed far.
+        if all(module.source.text.startswith(Feature.COMPACT.beta, place.start) for place in places):
+            self._budget = budgets.BETA_STEPS
+        for site in dict.fromkeys(filter(None, (site_at(module, place) for place in places))):
+            self._follow(site, _WorkItem(EntryPoint(site)))
+
+    def _start_from_data(self, module: ir.Module) -> None:
+        if not module.body:
+            return
+        self._run(_WorkItem(EntryPoint(Site(module, module.body[0]))))
+        is_config = (
+            any(exchange.covers for exchange in self.exchanges()) or len(module.source.text) < budgets.EAGER_TEXT
+        )
+        if is_config and module.source.language is not Language.JSON_LINES:
+            name = frozenset({module.source.path.rpartition("/")[2]})
+            for site in loaders_of(self.program, module):
+                self._follow(site, _WorkItem(EntryPoint(site), name, hops=1))
+
+    def _follow(self, site: Site, item: _WorkItem) -> None:
+        """Queue a site that mentions a feature, or uses a name that leads to one."""
+        if site.damage:
+            self.program.unread_users[site.damage] = None
+        item = replace(item, entry=replace(item.entry, site=site))
+        if not isinstance(site.statement, ir.Import):
+            self._pending.append(item)
+        # Above a request, only a binding such as `chat = retry(send)` carries it further.
+        if site.function is None and (item.level == 0 or isinstance(site.statement, ir.Assign)):
+            for name in site.names:
+                self._climb(site, name, item)
+
+    def _run(self, item: _WorkItem) -> None:
+        entry, key = item.entry, item.entry.key
+        if (key in self._focus and item.focus <= self._focus[key]) or (item.hops and self._has_run_as_main(entry)):
+            return
+        # Leads that are waiting for the same entry point are followed together.
+        same = [item, *(other for other in self._pending if other.entry.key == key)]
+        focus = self._focus[key] = self._focus.get(key, frozenset()).union(*(other.focus for other in same))
+        owners = dict(owner for other in same for owner in other.owners)
+        result = run(self.program, entry, focus, owners)
+        # A wider focus can spend the run's steps before it reaches a request that an earlier run met.
+        if key not in self._runs or _sends(result) or not _sends(self._runs[key]):
+            self._runs[key] = result
+        self._steps += result.steps
+        level = item.level + _sends(result)
+        onward = _WorkItem(EntryPoint(entry.site), focus, tuple(owners.items()), level, item.hops)
+        if level == 0:
+            self._go_on_from(result, onward)
+        elif level <= budgets.CALLER_LEVELS:
+            self._requests.append((result, onward))
+
+    def _has_run_as_main(self, entry: EntryPoint) -> bool:
+        """A script's `main()` takes and returns nothing, so it does no more alone than it did in its module's run."""
+        site = entry.site
+        script = self._runs.get(EntryPoint(Site(site.module, site.statement)).key)
+        if script is None or script.is_rough or script.cut_short or site.function is None or site.owner or entry.before:
+            return False
+        return outline.is_procedure(site.function) and any(site.function in one.stack for one in script.exchanges)
+
+    def _go_on_from(self, result: Run, item: _WorkItem) -> None:
+        site = result.entry.site
+        if site.function is None:
+            return
+        is_constructor = site.function.name == "__init__"
+        for name, is_attribute in sorted(result.stores):
+            earlier = () if is_constructor else (*result.entry.before, site)[-3:]
+            self._climb(site if is_attribute else Site(site.module, site.statement), name, item, earlier)
+        if result.passes_out or result.needs_caller:
+            for name in () if is_constructor else site.names:
+                self._climb(site, name, item)
+            if site.owner and (site.function.name in _CALLED_BY_CLASS or result.needs_caller):
+                self._climb_class(site, site.owner, site.function, item)
+
+    def _is_new(self, owner: object, name: str, item: _WorkItem) -> bool:
+        if item.hops >= budgets.HOPS or (owner, name) in self._climbed or not self._can_afford(item):
+            return False
+        self._climbed.add((owner, name))
+        return True
+
+    def _climb(self, site: Site, name: str, item: _WorkItem, before: tuple[Site, ...] = ()) -> None:
+        """Follow the users of a global, an attribute or a method."""
+        if not self._is_new(site.owner or site.module, name, item):
+            return
+        item = replace(item, entry=EntryPoint(site, before), focus=item.focus | {name}, hops=item.hops + 1)
+        if site.owner is None:
+            for user, alias in users_of_global(self.program, site.module, name):
+                if user.statement is not site.statement:
+                    self._follow(user, replace(item, focus=item.focus | {alias}))
+            return
+        owners = (*item.owners, (name, site)) if site.function and name in site.names else item.owners
+        item = replace(item, focus=item.focus | {site.owner.name}, owners=owners)
+        for user in users_of_member(self.program, site.module, site.owner, name):
+            is_inherited = user.owner is not None and user.owner.name in outline.base_names(site.owner)
+            if user.function is not site.function or user.function is None:
+                self._follow(user, replace(item, entry=EntryPoint(user, before, site if is_inherited else None)))
+
+    def _climb_class(self, site: Site, owner: ir.Class, method: ir.Function, item: _WorkItem) -> None:
+        """A subclass may override what a method reads, and a constructor's caller supplies it."""
+        if not self._is_new(method, owner.name, item):
+            return
+        item = replace(item, focus=item.focus | {owner.name, *site.names}, hops=item.hops + 1)
+        for user, _ in users_of_global(self.program, site.module, owner.name):
+            if user.owner and not user.names and owner.name in outline.base_names(user.owner):
+                if all(other.name != method.name for other in outline.methods(user.owner)):
+                    self._pending.append(replace(item, entry=EntryPoint(site, subclass=user)))
+            elif method.name in _CALLED_BY_CLASS and user.owner is not owner:
+                self._follow(user, replace(item, entry=EntryPoint(user)))
+
+
+def _sends(result: Run) -> bool:
+    return any(exchange.request.is_sent for exchange in result.exchanges)
+
+
+def _mentioned(module: ir.Module) -> list[Span]:
+    """The places where code, and not a comment, prose or a comparison, mentions a feature."""
+    source = module.source
+    data = source.text.encode(errors="replace")
+    places, offset, counted = [], 0, 0
+    for start, _ in mentions(data):
+        offset, counted = offset + len(data[counted:start].decode(errors="replace")), start
+        place = Span(source, offset, offset + 1)
+        leaf = path_to(module.body, place)[-1:]
+        is_prose = any(isinstance(node, ir.Constant) and " " in str(node.value).replace(", ", ",") for node in leaf)
+        if not is_prose and is_read(module, place):
+            places.append(place)
+    return places

@@ -1,1 +1,0 @@
-"""Rules, what they find, and the ways to silence it."""

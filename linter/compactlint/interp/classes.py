@@ -1,0 +1,270 @@
+"""Classes, and the members of a class or an instance."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from compactlint.base import budgets
+from compactlint.base.source import Span
+from compactlint.interp.guards import ALWAYS
+from compactlint.interp.invocation import invoke, typed, unknown_arguments
+from compactlint.interp.machine import Machine, handles
+from compactlint.interp.mappings import read, stored
+from compactlint.interp.modules import follow_or_defer, scope_of, value_in
+from compactlint.interp.scopes import ClassValue, Closure, Instance, Lazy, Scope
+from compactlint.interp.sharing import after_changes, allow_for_changes
+from compactlint.interp.taints import REPLY_KINDS, Kind, Taint
+from compactlint.interp.values import (
+    ABSENT,
+    Arguments,
+    Container,
+    Entry,
+    Known,
+    Record,
+    Unknown,
+    Value,
+    either,
+    listing,
+    taints_in,
+)
+from compactlint.semantic import outline
+from compactlint.syntax import ir
+from compactlint.syntax.words import occurrences
+
+_ANCESTORS = 12
+
+
+@handles(ir.Class)
+def _define(machine: Machine, node: ir.Class) -> Value:
+    return ClassValue(node, machine.scope)
+
+
+def class_named(machine: Machine, module: ir.Module, node: ir.Class) -> ClassValue:
+    scope = scope_of(machine, module)
+    value = value_in(scope, node.name) if scope.find(node.name) else None
+    return value if type(value) is ClassValue and value.node is node else ClassValue(node, scope)
+
+
+def bases(machine: Machine, of: ClassValue) -> list[Value]:
+    if of.bases is None:
+        of.bases = []
+        with machine.elsewhere(of.scope):
+            nodes = [node.owner if isinstance(node, ir.Index) else node for node in of.node.parts.bases]
+            found = [machine.evaluate(node) for node in nodes]
+            of.bases = [base.follow() if type(base) is Unknown and base.follow else base for base in found]
+    return of.bases
+
+
+def ancestors(machine: Machine, of: ClassValue) -> list[ClassValue]:
+    """The class and its bases in the project, in the order that members are looked up."""
+    order = [of]
+    for current in order:
+        if len(order) < _ANCESTORS:
+            order += [base for base in bases(machine, current) if type(base) is ClassValue and base not in order]
+    return order
+
+
+def foreign_bases(machine: Machine, of: ClassValue) -> list[Unknown]:
+    return [base for ancestor in ancestors(machine, of) for base in bases(machine, ancestor) if type(base) is Unknown]
+
+
+def derives_from(machine: Machine, of: ClassValue, ending: str) -> bool:
+    return any(base.name.endswith(ending) for base in foreign_bases(machine, of))
+
+
+def fields(of: ClassValue) -> Iterator[tuple[str, ir.Assign]]:
+    for node in outline.statements(of.node.parts.body):
+        if isinstance(node, ir.Assign) and isinstance(node.target, ir.Name):
+            yield node.target.name, node
+
+
+def _members(machine: Machine, of: ClassValue) -> Scope:
+    if of.members is None:
+        members = of.members = Scope(of.scope, ALWAYS)
+
+        def lazily(value: ir.Node) -> Lazy:
+            def resolve() -> Value:
+                with machine.elsewhere(members if value.span.source.language.is_python else of.scope):
+                    return machine.evaluate(value)
+
+            return Lazy(resolve)
+
+        for name, node in fields(of):
+            if isinstance(node.value, ir.Function):
+                # A property's setter follows its getter under the same name.
+                is_setter = name in members.variables and "setter" in outline.decorator_names(node.value)
+                members.variables[ir.setter_key(name) if is_setter else name] = Closure(node.value, of.scope, of)
+            elif isinstance(node.value, ir.Name) and node.value.name == name:
+                members.variables[name] = Lazy(partial(_outer, of.scope, name))
+            elif _is_automatic(machine, of, node):
+                is_text = derives_from(machine, of, "StrEnum")
+                members.variables[name] = Known(name.lower() if is_text else len(members.variables) + 1, node.span)
+            elif node.value is not None:
+                members.variables[name] = lazily(node.value)
+        _finish_definition(machine, of)
+    return of.members
+
+
+def _is_automatic(machine: Machine, of: ClassValue, field: ir.Assign) -> bool:
+    """Whether this is an enum's member whose value `auto()` picks in the usual way."""
+    if not isinstance(field.value, ir.Call) or outline.last_name(field.value) != "auto":
+        return False
+    has_own_way = any("_generate_next_value_" in ancestor.node.span.text for ancestor in ancestors(machine, of))
+    return derives_from(machine, of, "Enum") and not has_own_way
+
+
+def _finish_definition(machine: Machine, of: ClassValue) -> None:
+    """Run what may change a class as it is defined: static blocks, `__init_subclass__` and the project's decorators."""
+    scope, span = Scope(of.scope, ALWAYS), of.node.span
+    scope.variables["this"] = of
+    with machine.elsewhere(scope):
+        machine.execute(tuple(node for node in of.node.parts.body if isinstance(node, ir.Block) and is_script(of)))
+        hook = member(machine, ancestors(machine, of)[1:], "__init_subclass__", of, span)
+        # The class's own keywords are not known, so a hook that names any is left to count as a possible change.
+        if type(hook) is Closure and all(one.kind == "keywords" for one in hook.function.parts.parameters[1:]):
+            invoke(machine, hook.bound_to(of), unknown_arguments(span))
+        for node in reversed(of.node.parts.decorators):
+            if of.scope.find(outline.root_name(node) or "") and type(decorator := machine.evaluate(node)) is Closure:
+                machine.apply(decorator, span, of)
+
+
+def set_class_attribute(machine: Machine, of: ClassValue, name: str, value: Value, span: Span) -> None:
+    members = _members(machine, of)
+    members.variables[name] = either(machine.when, value, class_attribute(machine, of, name, span))
+
+
+def setter_of(machine: Machine, instance: Instance, name: str) -> Closure | None:
+    for of in ancestors(machine, instance.of):
+        if type(setter := _members(machine, of).variables.get(ir.setter_key(name))) is Closure:
+            return setter.bound_to(instance)
+    return None
+
+
+def _outer(scope: Scope, name: str) -> Value:
+    holder = scope.find(name)
+    return value_in(holder, name) if holder else Unknown(None)
+
+
+def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value, span: Span) -> Value:
+    """Look a name up in classes. A method is bound, and a property is called."""
+    for of in order:
+        if name not in (members := _members(machine, of)).variables:
+            continue
+        value = value_in(members, name)
+        if type(value) is not Closure:
+            return value
+        # Asking for a plain method's decorators would parse it for nothing.
+        if not value.function.span.text.lstrip().startswith(("@", "get ", "static", "p", "override")):
+            return value.bound_to(receiver) if type(receiver) is Instance or is_script(of) else value
+        decorators = outline.decorator_names(value.function)
+        if "classmethod" in decorators:
+            return value.bound_to(receiver.of if type(receiver) is Instance else receiver)
+        if not is_script(of) and ("staticmethod" in decorators or type(receiver) is not Instance):
+            return value
+        bound = value.bound_to(receiver)
+        if {"property", "cached_property"} & set(decorators):
+            cost = 0 if name in machine.focus or holds_reply(machine, bound) else span_length(bound.function.span)
+            getter = partial(invoke, machine, bound, Arguments([], Record(span), span))
+            return follow_or_defer(machine, span, cost, getter, span)
+        return bound
+    return ABSENT
+
+
+def holds_reply(machine: Machine, method: Closure) -> bool:
+    """Whether a short method belongs to an object that has been given part of a reply, as an accumulator has."""
+    if method.receiver is None or span_length(method.function.span) > budgets.SHORT_FUNCTION * 3:
+        return False
+    return machine.observer.expects_reply() and any(taint.kind in REPLY_KINDS for taint in taints_in(method.receiver))
+
+
+def span_length(span: Span) -> int:
+    return span.end - span.start
+
+
+def is_script(of: ClassValue) -> bool:
+    return of.node.span.source.language.is_script
+
+
+def class_attribute(machine: Machine, of: ClassValue, name: str, span: Span) -> Value:
+    value = member(machine, ancestors(machine, of), name, of, span)
+    if value is ABSENT:
+        value = Unknown(span, name=f"?{of.node.name}.{name}")
+        machine.inherited[value] = of
+    return value
+
+
+def maker_of(machine: Machine, value: Value, method: str) -> ClassValue | None:
+    """The class with this method that a value came from, as in `Chat.objects.get(id)` or `Chat.findOne(id)`."""
+    origins = value.ancestry() if type(value) is Unknown else ()
+    of = next((machine.inherited[link] for link in origins if link in machine.inherited), None)
+    return of if of and _is_computed(machine, ancestors(machine, of), method) else None
+
+
+def instance_attribute(machine: Machine, instance: Instance, name: str, span: Span) -> Value:
+    order = ancestors(machine, instance.of)
+    if name not in instance.entries:
+        value = member(machine, order, name, instance, span)
+        if value is ABSENT:
+            value = _undeclared(machine, instance, name, span)
+            if type(value) is Unknown and not instance.rest and not value.declared:
+                return instance.undeclared.setdefault(name, value)  # perhaps a library's method, so not a field
+        elif type(value) is Closure or _is_computed(machine, order, name):
+            return value
+        instance.entries[name] = Entry(after_changes(value, name, instance.changed_paths))
+    if instance.settled is not None and name not in instance.settled:
+        instance.settled.add(name)
+        later = [change for of in order for change in machine.program.changes_of_attribute(of.node, name)]
+        value = instance.entries[name].value
+        if any(name in _members(machine, of).variables for of in order):
+            value = _open_to_subclasses(value)
+        instance.entries[name] = replace(instance.entries[name], value=allow_for_changes(machine, value, later))
+    return read(machine, instance, name, span)
+
+
+def _open_to_subclasses(value: Value) -> Value:
+    """A class's own default holds here, but a request that depends on it is worth a look at the class's users."""
+    taints = value.taints | {Taint(Kind.PARAMETER)}
+    if type(value) is Known:
+        return Known(value.value, value.span, taints, value.pieces)
+    if isinstance(value, Container):
+        value.taints = taints
+    return value
+
+
+def keep_class_default(machine: Machine, instance: Instance, name: str, span: Span) -> None:
+    """Before an attribute is set on some paths, give the others what the class says."""
+    order = ancestors(machine, instance.of)
+    if name not in instance.entries and not _is_computed(machine, order, name):
+        default = member(machine, order, name, instance, span)
+        if default is not ABSENT:
+            instance.entries[name] = Entry(default)
+
+
+def lacks_attribute(machine: Machine, instance: Instance, name: str, span: Span) -> bool:
+    """Whether nothing in a class that we can see whole defines an attribute."""
+    order = ancestors(machine, instance.of)
+    if name in instance.entries or instance.rest or foreign_bases(machine, instance.of):
+        return False
+    return not any(occurrences(name, of.node.span) for of in order)
+
+
+def enum_members(machine: Machine, of: ClassValue, span: Span) -> Value:
+    if not derives_from(machine, of, "Enum"):
+        return Unknown(span)
+    names = [name for name, node in fields(of) if not outline.definition(node)]
+    return listing(span, *(member(machine, [of], name, of, span) for name in names))
+
+
+def _is_computed(machine: Machine, order: list[ClassValue], name: str) -> bool:
+    return any(type(_members(machine, of).variables.get(name)) is Closure for of in order)
+
+
+def _undeclared(machine: Machine, instance: Instance, name: str, span: Span) -> Value:
+    """An attribute that nothing we saw has set: a library base class's, or one that is injected."""
+    value = stored(instance, name, span)
+    for of in ancestors(machine, instance.of):
+        for field, node in fields(of):
+            if field == name and node.annotation:
+                return typed(machine, Unknown(span, name=f"?.{name}"), node.annotation, of.scope, node)
+    return Unknown(span, name=f"?.{name}") if value is ABSENT else value

@@ -1,0 +1,225 @@
+"""The state of one run of the evaluator.
+
+Both arms of an unresolved test run, one after the other, on the same variables and containers. `when` is the
+condition of the code now running, and whatever is written is written under it, so no state is ever copied.
+"""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from compactlint.base import budgets
+from compactlint.base.source import Span
+from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, assumption, effort
+from compactlint.interp.scopes import ClassValue, Closure, Frame, Scope
+from compactlint.interp.solver import current_solver
+from compactlint.interp.trace import Action, Event
+from compactlint.interp.values import (
+    Arguments,
+    Choice,
+    Container,
+    Option,
+    Record,
+    Unknown,
+    Value,
+    choose,
+    now,
+    options,
+)
+from compactlint.syntax import ir
+
+if TYPE_CHECKING:
+    from compactlint.interp.modules import ModuleScope
+    from compactlint.semantic.program import Program
+
+Handler = TypeVar("Handler", bound=Callable[["Machine", Any], Value])
+_HANDLERS: dict[type[ir.Node], Callable[["Machine", Any], Value]] = {}
+
+
+def handles(*kinds: type[ir.Node]) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _HANDLERS.update(dict.fromkeys(kinds, handler))
+        return handler
+
+    return register
+
+
+class _GiveUpError(Exception):
+    pass
+
+
+class Observer(Protocol):
+    """What the evaluator asks of the code that knows the API."""
+
+    def intercept(self, callee: Unknown, arguments: Arguments) -> Value | None:
+        """The result of a call into a library, if that call is understood."""
+
+    def hand_over(self, callee: Unknown, arguments: Arguments) -> Value | None:
+        """Allow for what external code may do with a request; its result, if that can be told."""
+
+    def lost_in(self, name: str, arguments: Arguments, since: int, result: Value) -> Value | None:
+        """A reply, if the project's function was given a request to send and no call that sends it was found."""
+
+    def matters(self, *values: Value) -> bool:
+        """Whether code that is given these values must be followed."""
+
+    def is_configured(self, value: Value) -> bool:
+        """Whether a value holds a config, or was made with one."""
+
+    def expects_reply(self, when: Guard = ALWAYS) -> bool:
+        """Whether a reply is about on some path under a condition, so that any callback may handle it."""
+
+    def another_turn(self, since: int) -> Guard:
+        """When a request was sent after this time whose reply has not been seen going back."""
+
+
+class Machine(ABC):
+    observer: Observer
+
+    def __init__(self, program: "Program", focus: frozenset[str]) -> None:
+        self.program = program
+        self.focus = focus  # the names that lead to a feature
+        self.allowance = budgets.EAGER_TEXT
+        self.follows_helpers = True
+        self.has_skipped_handler = False  # a budget kept it out of code that was handed a reply
+        self.followed = 0  # characters of code followed because of what it was handed
+        self.steps = 0
+        self._effort = effort[0]
+        current_solver.cache_clear()
+        self._deadline = budgets.STEPS
+        self.when = ALWAYS
+        self.scope = Scope(None, ALWAYS)
+        self.frames = [Frame()]
+        self.looping_since = -1  # when the innermost loop of unknown length began
+        self.modules: dict[str, ModuleScope] = {}
+        self.libraries: dict[str, Unknown] = {}
+        self.likely_owners: dict[str, Callable[[], ClassValue | None]] = {}  # of methods on unresolved receivers
+        self.inherited: dict[Unknown, ClassValue] = {}  # what classes have from a library's base class
+        self.is_guessing = False  # a receiver's class was guessed, so what follows is inferred
+        self.has_doubts = self.acts_on_doubts = False  # about values that keep an edit from being built
+        self.data: dict[ir.Node, Value] = {}
+        self.defaults: dict[tuple[ir.Parameter, Value], Value] = {}  # so a rerun takes the same side of each
+        self.decorated: dict[ir.Function, Closure | None] = {}
+        self.entered: set[ir.Function] = set()
+        self.closures: list[Closure] = []
+        self.built: list[Container] = []
+        self.shared: set[Container] = set()  # globals and attributes, which outlive the run
+        self.failures: list[Guard] = []  # for each attempt that has a handler, when it raised
+        self.events: defaultdict[Action, list[Event]] = defaultdict(list)
+
+    @abstractmethod
+    def assign(self, target: ir.Node, value: Value, binding: ir.Binding) -> None: ...
+
+    @abstractmethod
+    def call(self, callee: Value, arguments: Arguments) -> Value: ...
+
+    @abstractmethod
+    def instance_of(self, declared: Value, otherwise: Unknown) -> Value:
+        """A stand-in for a value of a declared class."""
+
+    @abstractmethod
+    def iterable(self, value: Value, span: Span) -> Value:
+        """What walking one of the project's own objects gives; any other value as it is."""
+
+    def apply(self, callee: Value, span: Span, *positional: Value) -> Value:
+        return self.call(callee, Arguments(list(positional), Record(span), span))
+
+    def evaluate(self, node: ir.Node) -> Value:
+        self.steps += 1
+        if not self.steps % 64:
+            self.check_steps()
+        return _HANDLERS[type(node)](self, node)
+
+    def check_steps(self) -> None:
+        self.steps += (effort[0] - self._effort) // 4
+        self._effort = effort[0]
+        if self.steps > budgets.STEPS:
+            raise budgets.LimitError(f"more than {budgets.STEPS:,} steps")
+        if self.steps > self._deadline:
+            raise _GiveUpError
+
+    def attempt(self, action: Callable[[], Value], steps: int) -> Value | None:
+        """Run something within a number of steps; None if it needs more."""
+        saved = self.when, self.scope, self.looping_since, self._deadline
+        depth = len(self.frames)
+        self._deadline = self.steps + steps
+        try:
+            return action()
+        except _GiveUpError:
+            self.when, self.scope, self.looping_since, _ = saved
+            del self.frames[depth:]
+            # Giving up on an inner call must not make an outer one give up too.
+            saved = *saved[:3], saved[3] + steps
+            return None
+        finally:
+            self._deadline = saved[3]
+
+    def execute(self, body: ir.Body) -> None:
+        for node in body:
+            if self.when is NEVER:
+                return
+            self.evaluate(node)
+
+    def branches(self, alternatives: list[Option], action: Callable[[Value], Value]) -> Value:
+        """Act on each value under its own condition, and join the results."""
+        before, results = self.when, []
+        ended = NEVER
+        for guard, value in alternatives:
+            self.when = start = before & guard
+            if start is not NEVER:
+                result = action(value)
+                if self.when is not start:
+                    ended |= start & ~self.when
+                if self.when is not NEVER:
+                    results.append((guard, result))
+        self.when = before & ~ended
+        return choose(results)
+
+    def each(self, value: Value, action: Callable[[Value], Value]) -> Value:
+        return self.branches(options(value), action) if type(value) is Choice else action(value)
+
+    @contextmanager
+    def only(self, guard: Guard) -> Iterator[None]:
+        """Run something under a further condition, and go on afterwards however it ended."""
+        before = self.when
+        self.when &= guard
+        yield
+        self.when = before
+
+    @contextmanager
+    def elsewhere(self, scope: Scope) -> Iterator[None]:
+        """Run code that belongs to no call in progress, such as a module's or a class's body."""
+        saved = self.when, self.scope, self.looping_since
+        self.when, self.scope, self.looping_since = ALWAYS, scope, -1
+        self.frames.append(Frame())
+        yield
+        self.frames.pop()
+        self.when, self.scope, self.looping_since = saved
+
+    def may_fail(self) -> Guard:
+        """When an attempt succeeds, as it ordinarily does."""
+        succeeds = assumption()
+        self.failures.append(~succeeds)
+        return succeeds
+
+    def is_retrying(self, attempts: int) -> bool:
+        """Whether the code now running is reached only by the failure of an attempt after the first so many."""
+        return self.when.implies(any_of(self.failures[attempts:][-budgets.ATTEMPTS :]))
+
+    def log(self, action: Action, subject: Value, value: Value, span: Span, name: str = "") -> None:
+        self.events[action].append(Event(subject, value, self.when, span, now(), name))
+
+    def library(self, name: str) -> Unknown:
+        if name not in self.libraries:
+            self.libraries[name] = Unknown(None, name=name)
+        return self.libraries[name]
+
+    @property
+    def stack(self) -> list[ir.Function]:
+        return [frame.closure.function for frame in self.frames if frame.closure]
+
+    @property
+    def is_in_function(self) -> bool:
+        return self.frames[-1].closure is not None

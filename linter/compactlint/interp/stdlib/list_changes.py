@@ -1,0 +1,151 @@
+"""Built-ins that change a list or a set in place."""
+
+from msgspec.structs import replace
+
+from compactlint.base.source import Span
+from compactlint.interp.guards import ALWAYS, NEVER, Guard, fresh
+from compactlint.interp.machine import Machine
+from compactlint.interp.operations import equal
+from compactlint.interp.sequences import add, extend, item_at, remove
+from compactlint.interp.stdlib.registry import LISTS, Splat, is_python, method
+from compactlint.interp.trace import Action
+from compactlint.interp.values import ABSENT, Arguments, Container, Item, Items, Known, Value, listing, unknown_from
+
+
+def _add_all(machine: Machine, target: Container, values: list[Value], span: Span, at: int | None = None) -> Value:
+    """Add values at the end, or at a place."""
+    old_length = len(target.items)
+    for value in values:
+        if type(value) is Splat:
+            extend(machine, target, value.value, span)
+        else:
+            add(machine, target, Item(ALWAYS, value), span)
+    if at is not None:
+        old, new = target.items[:old_length], target.items[old_length:]
+        target.items = [*old[:at], *new, *old[at:]]
+        machine.log(Action.PREPEND, target, listing(None, *values), span)
+    return Known(None)
+
+
+def _integer_of(value: Value) -> int | None:
+    return value.value if type(value) is Known and isinstance(value.value, int) else None
+
+
+@method(LISTS, "append", "push")
+@method((Items,), "add")
+def _append(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
+    if is_python(arguments) and len(arguments.positional) != 1:
+        return None
+    return _add_all(machine, target, arguments.positional, arguments.span)
+
+
+@method(LISTS, "unshift", "appendleft")
+def _prepend(machine: Machine, target: Container, arguments: Arguments) -> Value:
+    return _add_all(machine, target, arguments.positional, arguments.span, at=0)
+
+
+@method(LISTS, "insert")
+def _insert(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
+    if len(arguments.positional) != 2 or not is_python(arguments):
+        return None
+    place = _integer_of(arguments.get(0))
+    if place is None:
+        forget_order(target)
+    return _add_all(machine, target, [arguments.get(1)], arguments.span, at=place)
+
+
+@method(LISTS, "extend")
+@method((Items,), "update")
+def _extend(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
+    if not is_python(arguments):
+        return None  # `got.extend(options)` and its like
+    extend(machine, target, arguments.get(0), arguments.span)
+    return Known(None)
+
+
+@method(LISTS, "clear")
+def _clear(machine: Machine, target: Container, arguments: Arguments) -> Value:
+    remove(machine, target, arguments.span, Known(0), lambda _: ALWAYS)
+    return Known(None)
+
+
+@method((Items,), "remove", "discard", "delete")
+def _remove(machine: Machine, target: Items, arguments: Arguments) -> Value:
+    remove(machine, target, arguments.span, ABSENT, lambda item: equal(item.value, arguments.get(0)))
+    return Known(None)
+
+
+@method((Items,), "pop")
+def _pop(machine: Machine, target: Items, arguments: Arguments) -> Value:
+    place = arguments.get(0) if arguments.positional else Known(-1)
+    return _take(machine, target, place, arguments.span)
+
+
+@method((Items,), "shift", "popleft")
+def _shift(machine: Machine, target: Items, arguments: Arguments) -> Value:
+    return _take(machine, target, Known(0), arguments.span)
+
+
+def _take(machine: Machine, target: Items, place: Value, span: Span) -> Value:
+    taken = item_at(machine, target, place, span)
+    match _integer_of(place):
+        case 0:
+            _remove_first(machine, target, span)
+        case -1:
+            target.items = target.items[::-1]
+            _remove_first(machine, target, span)
+            target.items = target.items[::-1]
+        case _:
+            remove(machine, target, span, ABSENT, lambda _: fresh())
+    return taken
+
+
+def _remove_first(machine: Machine, target: Items, span: Span) -> None:
+    """An element goes when none of those before it is there."""
+    earlier = NEVER
+
+    def is_first(item: Item) -> Guard:
+        nonlocal earlier
+        goes = ~earlier & (fresh() if item.is_many else ALWAYS)
+        earlier |= item.guard
+        return goes
+
+    remove(machine, target, span, ABSENT, is_first)
+
+
+@method(LISTS, "splice")
+def _splice(machine: Machine, target: Container, arguments: Arguments) -> Value:
+    start, count = arguments.get(0), arguments.get(1)
+    place = _integer_of(start)
+    if _integer_of(count) != 0:
+        takes_all = place == 0 and (count is ABSENT or _counts_by_length(arguments))
+        boundary = count if place == 0 else start
+        remove(machine, target, arguments.span, boundary, lambda _: ALWAYS if takes_all else fresh())
+    _add_all(machine, target, arguments.positional[2:], arguments.span, at=place)
+    return unknown_from(arguments.span, target)
+
+
+def _counts_by_length(arguments: Arguments) -> bool:
+    """Whether a call reads like `splice(0, list.length)`. The length itself is seldom known."""
+    _, _, after_start = arguments.span.text.partition(",")
+    count, _, _ = after_start.partition(",")
+    return ".length" in count
+
+
+@method((Items,), "sort")
+def _sort(machine: Machine, target: Items, arguments: Arguments) -> Value:
+    return forget_order(target)
+
+
+@method((Items,), "reverse")
+def reverse(machine: Machine, target: Items, arguments: Arguments) -> Value:
+    if not target.born.implies(machine.when):  # it is reversed on some paths only
+        return forget_order(target)
+    target.items.reverse()
+    return target
+
+
+def forget_order(target: Container) -> Container:
+    """Once the order is unknown, each element may be anywhere."""
+    target.items = [replace(item, is_many=True) for item in target.items]
+    return target

@@ -1,0 +1,1 @@
+"""What rules read: a request, its edits and fields, and what became of its reply."""

@@ -1,0 +1,110 @@
+"""What can be told about statements and definitions without running them."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+
+from compactlint.base.source import Span
+from compactlint.syntax import ir
+from compactlint.syntax.navigation import children
+
+AFTER_FIELDS = ("__post_init__", "model_post_init")  # methods that run once the fields of an instance are set
+_NESTING = (ir.If, ir.Try, ir.Block, ir.For, ir.While, ir.Switch, ir.Case)
+
+
+def whole(module: ir.Module) -> Span:
+    return Span(module.source, 0, len(module.source.text))
+
+
+def statements(body: ir.Body) -> Iterator[ir.Node]:
+    """A body's statements and tests, nested ones included, without entering definitions."""
+    for node in body:
+        yield node
+        if isinstance(node, _NESTING):
+            yield from statements(tuple(children(node)))
+        elif isinstance(node, ir.Assign) and isinstance(node.value, ir.Assign):
+            yield from statements((node.value,))
+
+
+def root_name(node: ir.Node) -> str | None:
+    while isinstance(node, ir.Attribute | ir.Index | ir.Slice | ir.Call):
+        node = node.callee if isinstance(node, ir.Call) else node.owner
+    return node.name if isinstance(node, ir.Name) else None
+
+
+def last_name(node: ir.Node) -> str:
+    if isinstance(node, ir.Call):
+        return last_name(node.callee)
+    return node.name if isinstance(node, ir.Name | ir.Attribute) else ""
+
+
+def definition(statement: ir.Node) -> ir.Function | ir.Class | None:
+    value = statement.value if isinstance(statement, ir.Assign) else statement
+    return value if isinstance(value, ir.Function | ir.Class) else None
+
+
+def methods(node: ir.Class) -> list[ir.Function]:
+    return [member for statement in node.parts.body if isinstance(member := definition(statement), ir.Function)]
+
+
+def decorator_names(function: ir.Function) -> list[str]:
+    return [last_name(decorator) for decorator in function.parts.decorators]
+
+
+def is_abstract(function: ir.Function) -> bool:
+    """Whether a method only stands in for its overrides."""
+    return all(isinstance(node, ir.Raise | ir.Opaque | ir.Constant) for node in function.parts.body)
+
+
+def is_procedure(function: ir.Function) -> bool:
+    """Whether a function takes no argument and gives no result."""
+    parts = function.parts
+    gives = parts.is_generator or any(isinstance(node, ir.Return) and node.value for node in statements(parts.body))
+    return not parts.parameters and not gives
+
+
+def required(node: ir.Node | None) -> str | None:
+    """The specifier of a `require` call, looking through any attributes read from it."""
+    while isinstance(node, ir.Attribute):
+        node = node.owner
+    match node:
+        case ir.Call(callee=ir.Name(name="require"), arguments=(ir.Constant(value=str(specifier)),)):
+            return specifier
+    return None
+
+
+def base_names(owner: ir.Class) -> list[str]:
+    return [last_name(base.owner if isinstance(base, ir.Index) else base) for base in owner.parts.bases]
+
+
+@lru_cache(maxsize=16)
+def top_definitions(module: ir.Module) -> frozenset[ir.Function | ir.Class]:
+    return frozenset(filter(None, map(definition, module.body)))
+
+
+def decorated_by(module: ir.Module, statement: ir.Node) -> list[tuple[ir.Function, ir.Node]]:
+    """The top-level functions that have what a statement defines as a decorator, each with that decorator."""
+    defined = definition(statement)
+    if defined is None or f"@{defined.name}" not in module.source.text:
+        return []
+    functions = [node for node in map(definition, module.body) if isinstance(node, ir.Function)]
+    return [
+        (function, decorator)
+        for function in functions
+        if f"@{defined.name}" in function.span.text
+        for decorator in function.parts.decorators
+        if root_name(decorator) == defined.name
+    ]
+
+
+def statement_at(module: ir.Module, place: Span) -> ir.Node | None:
+    """The top-level statement that covers a place."""
+    ordered = _in_text_order(module)
+    end = bisect_right(ordered, place.start, key=lambda statement: statement.span.start)
+    # Several statements can be lowered from one, and then overlap.
+    return next((statement for statement in ordered[max(0, end - 8) : end] if statement.span.covers(place)), None)
+
+
+@lru_cache(maxsize=16)
+def _in_text_order(module: ir.Module) -> list[ir.Node]:
+    return sorted(module.body, key=lambda statement: statement.span.start)

@@ -1,0 +1,1 @@
+"""The API as data: features, betas, schemas, models and prices."""

@@ -1,0 +1,1 @@
+"""Findings that a user has accepted, by an ignore comment or a baseline."""
