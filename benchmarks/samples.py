@@ -66,7 +66,7 @@ def long_file(lines: int) -> Files:
     return {"agent.py": _CLIENT + helpers(lines // _HELPER.count("\n")) + _REQUEST.format(0)}
 
 
-def long_script(lines: int) -> Files:
+def long_typescript(lines: int) -> Files:
     functions = (f"export function scale{n}(a: number) {{\n  return a * {n};\n}}\n" for n in range(lines // 3))
     return {"agent.ts": "".join(functions) + 'export const edits = [{ type: "clear_tool_uses_20250919" }];\n'}
 

@@ -27,7 +27,7 @@ _GROWTH: list[tuple[str, Callable[[int], samples.Files], int, int]] = [
     ("requests in one file", samples.requests_in_one_file, 30, FINDINGS),
     ("log lines", samples.log, 300, FINDINGS),
     ("lines of Python", samples.long_file, 10_000, FINDINGS),
-    ("lines of TypeScript", samples.long_script, 5_000, FINDINGS),
+    ("lines of TypeScript", samples.long_typescript, 5_000, FINDINGS),
 ]
 
 

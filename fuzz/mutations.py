@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from random import Random
 
+from compactlint.base.families import DATA, JAVASCRIPT, PYTHON
 from compactlint.base.source import Language, language_of
 from fuzz.projects import CORPUS, Project
 
@@ -27,7 +28,7 @@ _PYTHON_FORMS = """None ... b"x" 1j () (§,) {§} {§:¤} [*§] {**§} §[¤:] �
     min(§) max(§,¤) sum(§) round(§,¤) range(§) range(§,¤,¤) zip(§,¤) enumerate(§,¤) sorted(§) next(§) getattr(§,¤)
     isinstance(§,¤) super() type(§) §.format(¤) §.items() §.update(¤) §.insert(¤,¤) §.extend(§) §.append(§)
     §.setdefault(¤) §.copy() §.strip(¤) §.startswith(¤) json.loads(§) json.dumps(§) os.getenv(§,¤) ¤(*§) ¤(**§)"""
-_SCRIPT_FORMS = """null undefined NaN 1n 0x10 /(/ [,§] [...§] ({...§}) ({[§]:¤}) ({get·x(){return·§}}) `${§}` §?.[¤]
+_JAVASCRIPT_FORMS = """null undefined NaN 1n 0x10 /(/ [,§] [...§] ({...§}) ({[§]:¤}) ({get·x(){return·§}}) `${§}` §?.[¤]
     (¤?§:¤) (§??¤) (§||¤) (§&&¤) !§ (§,¤) (§=¤) §++ (typeof·§) (delete·§) (await·§) (()=>§) (({x=§})=>x)() new·§(¤)
     §.length §.map(x=>¤) §.filter(¤) §.find(¤) §.reduce(¤) §.flatMap(¤) §.slice(¤,¤) §.splice(¤) §.at(¤) §.push(§)
     §.concat(¤) §.includes(¤) §.repeat(¤) §.then(¤) §.bind() §.call() Object.assign() Object.assign(§,¤) Number(§)
@@ -69,8 +70,8 @@ def _values(text: str) -> list[tuple[int, int]]:
 @cache
 def _forms(language: Language) -> list[str]:
     extra = _YAML_FORMS if language is Language.YAML else ""
-    if not language.is_data:
-        extra = f"{_CODE_FORMS} {_PYTHON_FORMS if language.is_python else _SCRIPT_FORMS}"
+    if language.family is not DATA:
+        extra = f"{_CODE_FORMS} {_PYTHON_FORMS if language.family is PYTHON else _JAVASCRIPT_FORMS}"
     return [form.replace("·", " ") for form in f"{_DATA_FORMS} {extra}".split()]
 
 
@@ -119,7 +120,7 @@ def _is_whole(line: str) -> bool:
 
 
 def _change_layout(random: Random, text: str, language: Language) -> str:
-    comment = "//" if language.is_script or language is Language.JSON else "#"
+    comment = "//" if language.family is JAVASCRIPT or language is Language.JSON else "#"
     old, new = random.choice(
         [
             (r"\r?\n", "\r\n"),

@@ -11,7 +11,7 @@ from fuzz.targets import lowers_whole
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(folder: Path) -> None:
-    """Lower every file below a folder, and list those that are damaged or refused. Stops at a crash."""
+    """Lower every file below a folder, and list those that have parse errors or are refused. Stops at a crash."""
     paths = sorted(path for path in folder.rglob("*") if language_of(path.name) and path.is_file())
     for path in paths:
         try:

@@ -75,9 +75,9 @@ def lowers_whole(name: str, data: bytes) -> bool:
         node = pending.pop()
         spans.append(node.span)
         pending += children(node)
-    for span in (*spans, *(damage.span for damage in module.damage)):
+    for span in (*spans, *(error.span for error in module.errors)):
         assert 0 <= span.start <= span.end <= len(source.text), "a span lies outside the text"
-    return not module.damage
+    return not module.errors
 
 
 @contextmanager

@@ -2,18 +2,18 @@ from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
 from compactlint.base.rule import Fault, rule
-from compactlint.base.source import Damage
+from compactlint.base.source import ParseError
 
 
 @rule("syntax-error", Severity.WARNING, subject="file")
-def check(damage: Damage) -> Iterator[Fault]:
+def check(error: ParseError) -> Iterator[Fault]:
     """Code that mentions a feature, or uses a config, cannot be read or parsed.
 
     ## What it finds
 
-    A file that cannot be decoded or parsed, when the damage covers a mention of compaction or context editing, or a use
-    of a name that leads to one. Damage elsewhere only makes that part of the file unknown. Notebook magics are not
-    damage, and a templated YAML file is counted as skipped.
+    A file that cannot be decoded or parsed, when the error covers a mention of compaction or context editing, or a use
+    of a name that leads to one. An error elsewhere only makes that part of the file unknown. Notebook magics are not
+    errors, and a templated YAML file is counted as skipped.
 
     ## Why it matters
 
@@ -32,8 +32,8 @@ def check(damage: Damage) -> Iterator[Fault]:
     ```
     """
     yield Fault(
-        damage.span,
-        f"Cannot read this {damage.span.source.language.value} file: {damage.reason}",
+        error.span,
+        f"Cannot read this {error.span.source.language.value} file: {error.reason}",
         cost="That part deals with compaction or context editing, and was not checked.",
         help="Mend the file, or list it under `exclude` in the settings.",
     )

@@ -79,12 +79,12 @@ def test_a_misspelt_rule_is_pointed_at(checkout):
         ("a.ipynb", FAULTY),
     ],
 )
-def test_damage_over_a_mention_is_reported(checkout, name, text):
+def test_a_parse_error_over_a_mention_is_reported(checkout, name, text):
     checkout.write({name: text, "b.py": FAULTY})
     assert checkout.findings() == [(name, "syntax-error"), ("b.py", CLEARING)]
 
 
-def test_damage_elsewhere_is_not(checkout):
+def test_a_parse_error_elsewhere_is_not(checkout):
     checkout.write({"a.py": f"{FAULTY}\n\ndef other():\n    return 1 +\n", "b.py": "def ("})
     assert checkout.findings() == [("a.py", CLEARING)]
 
@@ -95,6 +95,6 @@ def test_cut_off_lines_of_a_log_are_one_finding(checkout):
     assert (finding["line"], finding["count"]) == (2, 3)
 
 
-def test_with_the_rule_off_a_damaged_file_counts_as_skipped(checkout):
+def test_with_the_rule_off_an_unparsable_file_counts_as_skipped(checkout):
     checkout.write({"a.py": f"EDITS = [{FAULTY_EDIT}\n"})
     assert [notice["path"] for notice in checkout.report("--select", CLEARING)["summary"]["skipped"]] == ["a.py"]

@@ -175,7 +175,7 @@ def test_the_result_holds_the_intended_data_and_the_rest_is_untouched(suffix, ra
         result, expected = applied(module, fix), copy.deepcopy(CONFIG)
         change(expected)
         assert read(suffix, result) == expected, (intent, text, result)
-        assert not load(suffix, result).damage, result
+        assert not load(suffix, result).errors, result
         assert sorted(re.findall(r"note \d+", result)) == sorted(re.findall(r"note \d+", text))
         assert set(re.findall(r"\r?\n", result)) <= set(re.findall(r"\r?\n", text) or "\n")
         if isinstance(intent, AddElement) or (isinstance(intent, SetKey) and intent.key == "new"):

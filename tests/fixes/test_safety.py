@@ -148,7 +148,7 @@ def test_readers_that_are_patterns_formats_or_callbacks(checkout, fault, reader,
     assert safety_of(checkout, files) == expected
 
 
-SCRIPT = """import Anthropic from "@anthropic-ai/sdk";
+TYPESCRIPT = """import Anthropic from "@anthropic-ai/sdk";
 export const EDIT%s = { type: "compact_20260112", trigger: 120000 }%s;
 export const ask = (messages, options) => new Anthropic().beta.messages.create({
   model: "claude-opus-5", messages, betas: ["compact-2026-01-12"], context_management: { edits: [EDIT] },
@@ -181,7 +181,7 @@ def safety_of(checkout, files):
     ],
 )
 def test_readers_in_typescript(checkout, reader, expected):
-    assert safety_of(checkout, {"agent.ts": SCRIPT % ("", ""), "reader.ts": reader}) == expected
+    assert safety_of(checkout, {"agent.ts": TYPESCRIPT % ("", ""), "reader.ts": reader}) == expected
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_readers_in_typescript(checkout, reader, expected):
     ],
 )
 def test_a_declared_type_is_a_reader(checkout, annotation, assertion, expected):
-    code = SCRIPT % (annotation, assertion) + "interface Edit { type: string; trigger: number }\n"
+    code = TYPESCRIPT % (annotation, assertion) + "interface Edit { type: string; trigger: number }\n"
     assert safety_of(checkout, {"agent.ts": code}) == expected
 
 

@@ -17,7 +17,7 @@ anthropic.Anthropic().beta.messages.create(
     context_management={{"edits": [{{"type": "clear_tool_uses_20250919", "exclude_tools": x}}]}},
 )
 """
-SCRIPT = """import Anthropic from "@anthropic-ai/sdk";
+TYPESCRIPT = """import Anthropic from "@anthropic-ai/sdk";
 {}
 await new Anthropic().beta.messages.create({{
   model: "claude-opus-4-6", max_tokens: 1024, messages: [{{ role: "user", content: x }}], system: x,
@@ -44,7 +44,7 @@ PYTHON_GROWTH = [
     ("3", "x = x * x"),
     ('"a"', 'x = x + "a" if os.getenv(x) else x + "b"'),
 ]
-SCRIPT_GROWTH = [
+TYPESCRIPT_GROWTH = [
     ('"ab"', "x += x;"),
     ('"ab"', "x = `${x}${x}`;"),
     ('"ab"', "x = x.repeat(9);"),
@@ -84,7 +84,7 @@ PYTHON_BOMBS = [
     "class A(B): pass\nclass B(A): pass\nx = B().a",
     "v0 = 1\n" + "".join(f"v{n + 1} = v{n}\n" for n in range(5000)) + "x = v5000",
 ]
-SCRIPT_BOMBS = [
+TYPESCRIPT_BOMBS = [
     "const x = 2 ** 10 ** 9;",
     "const x = 2n ** 1000000000n;",
     'const x = "a".repeat(1e12);',
@@ -113,10 +113,12 @@ def test_python_values_that_double(checkout, start, step):
     assert_handled(checkout, {f"way{n}.py": PYTHON.format(f"x = {start}\n{way}") for n, way in enumerate(ways)})
 
 
-@pytest.mark.parametrize(("start", "step"), SCRIPT_GROWTH, ids=_short)
+@pytest.mark.parametrize(("start", "step"), TYPESCRIPT_GROWTH, ids=_short)
 def test_script_values_that_double(checkout, start, step):
     ways = [f"{step}\n" * 60, f"for (const _ of [{'0,' * 35}]) {step}", f"for (let i = 0; i < 1e9; i++) {step}"]
-    assert_handled(checkout, {f"way{n}.ts": SCRIPT.format(f"let x = {start};\n{way}") for n, way in enumerate(ways)})
+    assert_handled(
+        checkout, {f"way{n}.ts": TYPESCRIPT.format(f"let x = {start};\n{way}") for n, way in enumerate(ways)}
+    )
 
 
 @pytest.mark.parametrize("code", PYTHON_BOMBS, ids=_short)
@@ -124,9 +126,9 @@ def test_python_that_is_huge_or_endless(checkout, code):
     assert_handled(checkout, {"app.py": PYTHON.format(code)})
 
 
-@pytest.mark.parametrize("code", SCRIPT_BOMBS, ids=_short)
+@pytest.mark.parametrize("code", TYPESCRIPT_BOMBS, ids=_short)
 def test_a_script_that_is_huge_or_endless(checkout, code):
-    assert_handled(checkout, {"app.ts": SCRIPT.format(code)})
+    assert_handled(checkout, {"app.ts": TYPESCRIPT.format(code)})
 
 
 @pytest.mark.parametrize(
@@ -158,7 +160,7 @@ def ask(flags, messages):
 
 def test_a_fault_survives_twenty_conditional_spreads(checkout):
     spreads = "".join(f"...(process.env.F{n} ? {{ extra{n}: {n} }} : {{}}), " for n in range(20))
-    code = SCRIPT.format("const x = process.env.X;").replace("model:", f"{spreads}model:")
+    code = TYPESCRIPT.format("const x = process.env.X;").replace("model:", f"{spreads}model:")
     assert rules_in(report_on(checkout, {"app.ts": code}), "app.ts") == [CLEARING]
 
 
@@ -167,7 +169,7 @@ def test_import_cycles(checkout):
         "app.py": PYTHON.format("from a import x\nfrom app import *"),
         "a.py": "from b import *\nfrom b import y as x\n",
         "b.py": "from a import *\nfrom a import x as y\nimport app\n",
-        "app.ts": SCRIPT.format('import { x } from "./c";'),
+        "app.ts": TYPESCRIPT.format('import { x } from "./c";'),
         "c.ts": 'export * from "./d";\nexport { y as x } from "./d";\n',
         "d.ts": 'export * from "./c";\nexport { x as y } from "./c";\nimport "./app";\n',
         "tsconfig.json": '{"extends": "./tsconfig.json"}',

@@ -36,7 +36,7 @@ def fix_and_verify(checkout, files, *options):
     assert bool(changed) == any(finding["fix"] for finding in before)
     assert report["summary"]["errors"] == []
     for name in filter(language_of, changed):
-        assert not parse(decode(name, fixed[name].encode())).damage, fixed[name]
+        assert not parse(decode(name, fixed[name].encode())).errors, fixed[name]
         if name.endswith(".py"):
             ast.parse(fixed[name].encode())
         elif name.endswith(".ipynb"):

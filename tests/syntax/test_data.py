@@ -85,7 +85,7 @@ def test_json_and_yaml_round_trip(value, is_compact, newline):
 def test_values(name, text, documents):
     module = lower(name, text)
     assert [plain(document) for document in module.body] == documents
-    assert not module.damage
+    assert not module.errors
 
 
 def test_an_alias_is_the_node_that_it_names():
@@ -135,10 +135,10 @@ def test_every_toml_node_can_be_found():
 def test_invalid_data_is_opaque_and_located(name, text, line):
     module = lower(name, text)
     assert [plain(document) for document in module.body] == [...]
-    assert [damage.span.location.line for damage in module.damage] == [line]
+    assert [error.span.location.line for error in module.errors] == [line]
 
 
-def test_documents_before_a_damaged_one_survive():
+def test_documents_before_an_unparsable_one_survive():
     assert [plain(document) for document in lower("a.yaml", "a: 1\n---\nb: c: d").body] == [{"a": 1}, ...]
 
 
@@ -157,4 +157,4 @@ def test_templates(text, expected):
 
 
 def test_a_tab_in_yaml_is_named():
-    assert [damage.reason for damage in lower("a.yaml", "a:\n\tb: 1").damage] == ["not valid YAML: indented with a tab"]
+    assert [error.reason for error in lower("a.yaml", "a:\n\tb: 1").errors] == ["not valid YAML: indented with a tab"]

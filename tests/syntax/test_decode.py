@@ -67,17 +67,17 @@ def test_size_limit():
 def test_magics(cell, tree):
     module = lower("a.ipynb", notebook(cell))
     assert show(module) == tree
-    assert not module.damage
+    assert not module.errors
     assert list(map(len, module.source.text.split("\n"))) == [*map(len, cell.split("\n")), 0]
 
 
 @pytest.mark.parametrize("broken", ["f(", "a = '''", "def f():", "@a", "a = \\"])
-def test_a_damaged_cell_damages_only_itself(broken):
+def test_an_unparsable_cell_spoils_only_itself(broken):
     module = lower("a.ipynb", notebook(broken, "!ls\nb = '''c''' + d(e)"))
     show(module)
     place = module.body[-1].value.right.span.location
     assert (place.cell, place.line, place.column) == (3, 2, 15)
-    assert [damage.span.location.cell for damage in module.damage] == [2]
+    assert [error.span.location.cell for error in module.errors] == [2]
 
 
 def test_a_notebook_without_code_is_empty():

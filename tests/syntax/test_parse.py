@@ -11,13 +11,13 @@ from compactlint.base.source import UnreadableError
 from compactlint.syntax.annotations import class_named_by
 from compactlint.syntax.limits import TOO_CHAINED, TOO_NESTED
 from compactlint.syntax.parse import comments
-from syntax import test_data, test_python, test_script
+from syntax import test_data, test_javascript, test_python
 from syntax.trees import lower, read, walk
 
 MANY = 5_000
 SAMPLES = [
     *(("a.py", code) for code, _ in test_python.LOWERED),
-    *((name, code) for code, _ in test_script.LOWERED for name in ("a.ts", "a.js")),
+    *((name, code) for code, _ in test_javascript.LOWERED for name in ("a.ts", "a.js")),
     *[("a.toml", test_data.TOML)] * 10,
     *[("a.json", '{"a": [1, -2.5, "b"], /* c */ "d": {"e": null}}')] * 10,
     *[("a.yaml", "a: &x\n  - b: |\n      c\n  - {d: !!int '1'}\n<<: *x # e\n---\n? f\n: [g: h]")] * 10,
@@ -33,7 +33,7 @@ def test_mangled_text_lowers_to_spans_within_it(sample, splices):
         start = int(place * len(text))
         text = text[:start] + added + text[start + removed :]
     module = lower(name, text)
-    spans = [item.span for item in (*walk(module), *module.damage)] + comments(module.source)
+    spans = [item.span for item in (*walk(module), *module.errors)] + comments(module.source)
     assert all(0 <= span.start <= span.end <= len(text) for span in spans)
 
 
@@ -68,17 +68,17 @@ DEEP_CODE = {
 
 
 @pytest.mark.parametrize("name", DEEP_CODE)
-def test_code_that_is_too_deep_is_damage(name):
+def test_code_that_is_too_deep_is_a_parse_error(name):
     code, reason = DEEP_CODE[name]
     module = lower(name, code + "\nafter")
-    assert [damage.reason for damage in module.damage] == [reason]
+    assert [error.reason for error in module.errors] == [reason]
     assert module.body[-1].name == "after"
 
 
 @pytest.mark.parametrize("name", ["a.py", "a.ts"])
 def test_long_chains_and_lists_within_the_limits_are_read(name):
     limit = sys.getrecursionlimit()
-    assert not lower(name, "x = a" + " + a" * 900 + "\ny = [" + "a.b(), " * 2_000 + "]").damage
+    assert not lower(name, "x = a" + " + a" * 900 + "\ny = [" + "a.b(), " * 2_000 + "]").errors
     assert sys.getrecursionlimit() == limit
 
 

@@ -80,7 +80,7 @@ LOWERED = [
 def test_lowering(code, tree, newline):
     module = lower("a.py", code.replace("\n", newline))
     assert show(module) == tree
-    assert not module.damage
+    assert not module.errors
 
 
 @pytest.mark.parametrize(
@@ -162,8 +162,8 @@ def test_many_adjacent_strings_are_one_constant():
         ),
     ],
 )
-def test_damage_stays_where_it_is(code, tree, line, reason):
+def test_a_parse_error_stays_where_it_is(code, tree, line, reason):
     module = lower("a.py", code)
     walk(module)
     assert show(module) == tree
-    assert [(damage.span.location.line, damage.reason) for damage in module.damage] == [(line, reason)]
+    assert [(error.span.location.line, error.reason) for error in module.errors] == [(line, reason)]

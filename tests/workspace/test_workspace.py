@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compactlint.base.families import JAVASCRIPT, PYTHON
 from compactlint.workspace.disk import Disk
 from compactlint.workspace.workspace import RecordingFiles, Workspace
 from workspace.samples import FAULTY_EDIT
@@ -18,8 +19,8 @@ def update(workspace, texts):
 def test_searches_keep_to_the_word_the_folder_and_the_language():
     texts = {"a/x.py": "ask()", "a/y.py": "task; ask_all", "a/z.ts": "ask", "ab/x.py": "ask", "a/n.ipynb": r'"1\nask"'}
     files = update(Workspace("/p"), texts)
-    assert files.containing("ask", "/p/a", python=True) == ["/p/a/n.ipynb", "/p/a/x.py"]
-    assert files.containing("ask", "/p", python=False) == ["/p/a/z.ts"]
+    assert files.containing("ask", "/p/a", family=PYTHON) == ["/p/a/n.ipynb", "/p/a/x.py"]
+    assert files.containing("ask", "/p", family=JAVASCRIPT) == ["/p/a/z.ts"]
     assert files.named("x.py") == ["/p/a/x.py", "/p/ab/x.py"]
 
 
@@ -38,7 +39,10 @@ def test_searches_keep_to_the_word_the_folder_and_the_language():
 )
 def test_a_search_can_keep_to_imports(name, text, is_import):
     files = update(Workspace("/p"), {name: text})
-    assert bool(files.containing("agent", "/p", python=name.endswith(".py"), in_import=True)) is is_import
+    assert (
+        bool(files.containing("agent", "/p", family=PYTHON if name.endswith(".py") else JAVASCRIPT, in_import=True))
+        is is_import
+    )
 
 
 def test_a_module_is_parsed_again_only_after_an_edit():
@@ -69,4 +73,4 @@ def test_a_kept_search_follows_every_change(states):
     workspace = Workspace("/p")
     for texts in states:
         expected = sorted(f"/p/{name}" for name, text in texts.items() if re.search(r"\bab\b", text))
-        assert update(workspace, texts).containing("ab", "/p", python=True) == expected
+        assert update(workspace, texts).containing("ab", "/p", family=PYTHON) == expected

@@ -10,6 +10,7 @@ from compactlint.analysis.logs import examine_log
 from compactlint.analysis.search import Search
 from compactlint.analysis.summaries import summarise
 from compactlint.analysis.verdicts import file_finding, findings_of
+from compactlint.base.families import DATA
 from compactlint.base.outcome import Notice
 from compactlint.base.source import Language, Span, language_of
 from compactlint.clients.dispatcher import LIBRARIES
@@ -48,7 +49,7 @@ def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> 
         request.compacts_nearby = partial(_compacts_nearby, program, request, requests)
         request.depends_on |= {module.source.path, *program.imports.manifests}
     findings = findings_of(requests, settings, module, program)
-    findings += [file_finding("syntax-error", damage, module.source.path) for damage in program.unread_users]
+    findings += [file_finding("syntax-error", error, module.source.path) for error in program.unread_users]
     notices = [Notice(module.source.path, reason) for reason in search.limits_reached()]
     return Examination(tuple(findings), _summaries(requests), tuple(notices))
 
@@ -71,6 +72,6 @@ def _compacts_nearby(program: Program, request: Request, requests: list[Request]
     source = request.span.source
     if any(other.uses(Feature.COMPACT) for other in requests):
         return True
-    holders = [] if source.language.is_data else program.holding(Feature.COMPACT.type, source)
+    holders = [] if source.family is DATA else program.holding(Feature.COMPACT.type, source)
     modules = (program.files.module(path) for path in holders if program.are_connected(path, source.path))
     return any(next(sites_naming(module, Feature.COMPACT.type), None) for module in modules if module)

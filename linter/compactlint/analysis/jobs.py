@@ -2,17 +2,18 @@
 
 from msgspec.structs import replace
 
-from compactlint.analysis.damage import damaged_lines, damaged_mentions
 from compactlint.analysis.examination import Examination, merged
 from compactlint.analysis.examine import examine, examine_module
+from compactlint.analysis.parse_errors import errors_in_log, errors_over_mentions
 from compactlint.analysis.review import Review
 from compactlint.analysis.verdicts import file_finding
+from compactlint.base.families import DATA
 from compactlint.base.paths import is_within, lineage
-from compactlint.base.source import Damage, Language, Source, UnreadableError, language_of
+from compactlint.base.source import Language, ParseError, Source, UnreadableError, language_of
 from compactlint.semantic.program import Program
 from compactlint.spec.markers import mentions_feature
 from compactlint.suppressions.comments import Suppression, directives_in
-from compactlint.syntax.damage import total_damage
+from compactlint.syntax.errors import whole_file_error
 from compactlint.syntax.parse import comments, is_templated, parse
 from compactlint.workspace import skips
 from compactlint.workspace.settings import SettingsByFolder
@@ -22,7 +23,7 @@ from compactlint.workspace.workspace import RecordingFiles
 def review_seed(path: str, files: RecordingFiles, settings: SettingsByFolder) -> Review:
     """Examine a file that mentions a feature, and find the mentions that cannot be read."""
     if language_of(path) is Language.JSON_LINES:
-        errors = _syntax_errors(*damaged_lines(path, files)).findings
+        errors = _syntax_errors(*errors_in_log(path, files)).findings
         counted = Examination(tuple(replace(first, count=len(errors)) for first in errors[:1]))
         return Review(merged(counted, examine(path, files, settings)))
     try:
@@ -30,8 +31,8 @@ def review_seed(path: str, files: RecordingFiles, settings: SettingsByFolder) ->
             return Review(why_skipped="templated YAML")
         module = files.parsed(path)
     except UnreadableError as error:
-        return Review(_syntax_errors(total_damage(path, str(error))))
-    parts = [_syntax_errors(*damaged_mentions(module)), examine(path, files, settings)]
+        return Review(_syntax_errors(whole_file_error(path, str(error))))
+    parts = [_syntax_errors(*errors_over_mentions(module)), examine(path, files, settings)]
     parts += [_examine_embedded(source, files, settings) for source in module.source.embedded if _mentions(source.text)]
     return Review(merged(*parts), why_skipped=skips.OTHER_LANGUAGE if _mentions(module.source.unread) else None)
 
@@ -40,19 +41,19 @@ def _examine_embedded(source: Source, files: RecordingFiles, settings: SettingsB
     try:
         module = parse(source)
     except UnreadableError as error:
-        return _syntax_errors(total_damage(source.path, str(error)))
+        return _syntax_errors(whole_file_error(source.path, str(error)))
     examination = examine_module(module, files, settings)
     # Fixes are written to a notebook's own Python only.
     findings = tuple(replace(finding, fix=None) for finding in examination.findings)
-    return merged(_syntax_errors(*damaged_mentions(module)), replace(examination, findings=findings))
+    return merged(_syntax_errors(*errors_over_mentions(module)), replace(examination, findings=findings))
 
 
 def review_sample(path: str, files: RecordingFiles, settings: SettingsByFolder) -> Review:
     """Code in a folder that is named like test data is the application's own if linted code imports from there."""
     folder = next(above for above in lineage(path) if above.rpartition("/")[2] in skips.SAMPLE_FOLDERS)
     language, program = language_of(path), Program(files, frozenset(), mentions_feature)
-    python = language is not None and language.is_python
-    naming = files.containing(folder.rpartition("/")[2], files.root, python=python, in_import=True)
+    family = language.family if language else DATA
+    naming = files.containing(folder.rpartition("/")[2], files.root, family=family, in_import=True)
     if any(is_within(target, folder) for importer in naming for target in program.imported_by(importer)):
         return review_seed(path, files, settings)
     return Review(why_skipped=skips.TEST)
@@ -78,5 +79,5 @@ def _mentions(text: str) -> bool:
     return mentions_feature(text.encode(errors="replace"))
 
 
-def _syntax_errors(*damage: Damage) -> Examination:
-    return Examination(tuple(file_finding("syntax-error", one) for one in damage))
+def _syntax_errors(*errors: ParseError) -> Examination:
+    return Examination(tuple(file_finding("syntax-error", one) for one in errors))

@@ -174,7 +174,7 @@ class _Pass:
     def _receiver(self, method: ir.Function, of: ClassValue) -> Value | None:
         decorators = outline.decorator_names(method)
         if "staticmethod" in decorators:
-            return None if method.span.source.language.is_python else of
+            return of if method.span.family.has_this else None
         return of if "classmethod" in decorators else construction.stand_in(self.machine, of)
 
     def _run_leftovers(self) -> None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from compactlint.analysis.outermost import outermost
 from compactlint.analysis.runs import EntryPoint, Run, run
 from compactlint.base import budgets
+from compactlint.base.families import DATA
 from compactlint.base.source import Language, Span
 from compactlint.flow.exchange import Exchange
 from compactlint.semantic import outline
@@ -53,7 +54,7 @@ class Search:
         return [*reasons, "too much code uses its config to follow it all"] if self._is_exhausted else reasons
 
     def explore(self, module: ir.Module) -> None:
-        if module.source.language.is_data:
+        if module.source.family is DATA:
             self._start_from_data(module)
         else:
             self._start_from_code(module)
@@ -93,8 +94,8 @@ class Search:
 
     def _follow(self, site: Site, item: _WorkItem) -> None:
         """Queue a site that mentions a feature, or uses a name that leads to one."""
-        if site.damage:
-            self.program.unread_users[site.damage] = None
+        if site.error:
+            self.program.unread_users[site.error] = None
         item = replace(item, entry=replace(item.entry, site=site))
         if not isinstance(site.statement, ir.Import):
             self._pending.append(item)

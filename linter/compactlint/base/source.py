@@ -7,6 +7,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from compactlint.base.families import DATA, JAVASCRIPT, PYTHON, Family
+
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -21,20 +23,16 @@ class Language(Enum):
     YAML = "YAML"
     TOML = "TOML"
 
-    @property
-    def is_python(self) -> bool:
-        return self in (Language.PYTHON, Language.NOTEBOOK)
-
-    @property
-    def is_script(self) -> bool:
-        """Whether this is JavaScript or one of its typed dialects."""
-        return self in (Language.TYPESCRIPT, Language.TSX, Language.JAVASCRIPT)
-
-    @property
-    def is_data(self) -> bool:
-        return not (self.is_python or self.is_script)
+    @cached_property
+    def family(self) -> Family:
+        return next(family for family, languages in _FAMILIES.items() if self in languages)
 
 
+_FAMILIES = {
+    PYTHON: (Language.PYTHON, Language.NOTEBOOK),
+    JAVASCRIPT: (Language.TYPESCRIPT, Language.TSX, Language.JAVASCRIPT),
+    DATA: (Language.JSON, Language.JSON_LINES, Language.YAML, Language.TOML),
+}
 SUFFIXES = {
     ".py": Language.PYTHON,
     ".pyw": Language.PYTHON,
@@ -106,6 +104,10 @@ class Source(Struct, frozen=True, eq=False, dict=True):
     embedded: tuple["Source", ...] = ()  # a notebook's cells that are no part of its Python, such as files it writes
     unread: str = ""  # the text of its cells in a language that we do not read
 
+    @property
+    def family(self) -> Family:
+        return self.language.family
+
     def holding(self, cell: int | None) -> "Source":
         """This source, or the embedded one that a cell belongs to."""
         return next((one for one in self.embedded if any(number == cell for _, number in one.cells)), self)
@@ -137,6 +139,10 @@ class Span(Struct, frozen=True):
         return self.source.text[self.start : self.end]
 
     @property
+    def family(self) -> Family:
+        return self.source.language.family
+
+    @property
     def location(self) -> Location:
         return self.source.locate(self.start, self.end)
 
@@ -147,6 +153,6 @@ class Span(Struct, frozen=True):
         return f"<{self.source.path.rpartition('/')[2]}:{self.location.line} {self.text[:30]!r}>"
 
 
-class Damage(Struct, frozen=True):
+class ParseError(Struct, frozen=True):
     span: Span
     reason: str

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from compactlint.base.families import PYTHON
 from compactlint.base.intents import ReadAttribute, Remedy
 from compactlint.clients.beta_sources import beta_header, beta_list, needed_betas, slot_in_call, unresolved_source
 from compactlint.clients.bodies import combined, part
@@ -75,7 +76,7 @@ def _request(call: Call, given: Value) -> tuple[Request, Value]:
     """The request that some parameters make, and its history."""
     parameters = combined(call.arguments.span, given)
     body = _body(call, parameters)
-    request = call.request(f"Anthropic SDK for {'Python' if call.is_python else 'TypeScript'}", body)
+    request = call.request(f"Anthropic SDK for {'Python' if call.family is PYTHON else 'TypeScript'}", body)
     request.never_grows = _counts_tokens(call)
     request.is_runner = call.method.startswith("tool")
     request.betas = _with_bedrock_body(call, request, _header(call, request))
@@ -85,7 +86,7 @@ def _request(call: Call, given: Value) -> tuple[Request, Value]:
 
 
 def _body(call: Call, parameters: Record) -> Record:
-    extra = part(options_of(call.arguments, 1), "extra_body" if call.is_python else "body")
+    extra = part(options_of(call.arguments, 1), "extra_body" if call.family is PYTHON else "body")
     is_only_possible = type(extra) is Unknown and bool(parameters.rest)  # it comes from the same unresolved spread
     body = combined(call.arguments.span, parameters, ABSENT if is_only_possible else extra)
     if call.method == "thread":
@@ -101,11 +102,11 @@ def _reply_to(call: Call, request: Request) -> ReplyMaker:
 
 def _header(call: Call, request: Request) -> Betas:
     """The request's own header replaces `betas`, which replaces the client's default."""
-    key = "extra_headers" if call.is_python else "headers"
+    key = "extra_headers" if call.family is PYTHON else "headers"
     request_options = call.field(options_of(call.arguments, 1))
     sources = [beta_header(request_options, key)]
     if _is_beta(call):
-        sources.append(beta_list(call.field(call.options), "betas", needs_list=call.is_python))
+        sources.append(beta_list(call.field(call.options), "betas", needs_list=call.family is PYTHON))
         if _counts_tokens(call):
             sources.append(BetaSource(Field(Known(_COUNTING_BETA), request.when), call.method))
         slot = slot_in_call(call.arguments, "betas")
@@ -118,7 +119,7 @@ def _header(call: Call, request: Request) -> Betas:
 
 def default_headers(call: Call, client: Unknown, request: Request) -> list[BetaSource]:
     """The headers that an SDK client was made with, from the highest rank down."""
-    key = "default_headers" if call.is_python else "defaultHeaders"
+    key = "default_headers" if call.family is PYTHON else "defaultHeaders"
     given = [call.field(step.options) for step in steps_to(client)]
     sources = [beta_header(options, key) for options in given]
     has_own_transport = any(options.get(name).key for options in given for name in ("http_client", "fetch"))
@@ -132,7 +133,7 @@ def _with_bedrock_body(call: Call, request: Request, header: Betas) -> Betas:
     if _SDK.match(call.callee.name) and "bedrock" not in call.callee.name.lower():
         return header
     in_body = merged(beta_list(request.body, "anthropic_beta", needs_list=False))
-    if in_body.sources and not call.is_python:
+    if in_body.sources and call.family is not PYTHON:
         return in_body  # the TypeScript client copies the header only into a body that has no list
     return replace(header, sent=header.sent + in_body.sent).or_anything(in_body.unresolved)
 
@@ -143,7 +144,7 @@ def _judge_plain_method(call: Call, request: Request, parameters: Record) -> Non
         # What looks like a client may be its `beta`, or a wrapper that takes `betas`.
         request.betas = request.betas.or_anything(given.get("betas").may_be_set)
     elif configures(parameters) or needed_betas(request):
-        message = _python_refusal(given) if call.is_python else _script_refusal(given, request)
+        message = _python_refusal(given) if call.family is PYTHON else _javascript_refusal(given, request)
         if message:
             method = f"messages.{_path(call).rpartition('.messages.')[2]}"
             advice = f"Call `beta.{method}` instead."
@@ -159,7 +160,7 @@ def _python_refusal(given: Field) -> str | None:
     return key and f"has no `{key}` parameter, so this call raises a `TypeError`"
 
 
-def _script_refusal(given: Field, request: Request) -> str | None:
+def _javascript_refusal(given: Field, request: Request) -> str | None:
     """TypeScript sends what it is given, so the call works if the header is set in another way."""
     key = next((key for key in ("context_management", "compaction") if given.get(key).is_set), None)
     needed = needed_betas(request)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from compactlint.base.families import Family
 from compactlint.base.source import Span
 from compactlint.clients.edits import edit_spans
 from compactlint.clients.origins import options_of, steps_to
@@ -38,8 +39,8 @@ class Call(Struct, frozen=True):
         return self.arguments.callee or self.arguments.span
 
     @property
-    def is_python(self) -> bool:
-        return self.span.source.language.is_python
+    def family(self) -> Family:
+        return self.span.family
 
     @property
     def method(self) -> str:

@@ -1,5 +1,6 @@
 """Reads the compaction blocks in the `messages` of a captured request body."""
 
+from compactlint.base.families import DATA
 from compactlint.base.source import Span
 from compactlint.clients.edits import WIRE_KEY
 from compactlint.flow.blocks import BLOCK_TYPE, blocks_in, entry
@@ -11,7 +12,7 @@ from compactlint.spec.features import Feature
 
 
 def is_in_data_file(value: Value) -> bool:
-    return value.span is not None and value.span.source.language.is_data
+    return value.span is not None and value.span.family is DATA
 
 
 def is_captured(body: Container) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from compactlint.base.families import DATA, JAVASCRIPT
 from compactlint.clients import ai_sdk, litellm, pydantic_ai
 from compactlint.clients.bodies import carry, open_ended
 from compactlint.clients.call import Call
@@ -37,7 +38,7 @@ def is_under(parent: Parent | None, *keys: str) -> bool:
 
 
 def request_from_config(call: Call, body: Record, parent: Parent | None = None) -> Request:
-    is_whole = is_captured(body) or (call.span.source.language.is_data and "messages" in body.entries)
+    is_whole = is_captured(body) or (call.span.family is DATA and "messages" in body.entries)
     if not is_whole:
         open_ended(body)
     if is_under(parent, DEPLOYMENT_KEY):
@@ -79,7 +80,7 @@ def _respell(call: Call, body: Record, *, is_under_provider: bool) -> tuple[Spel
         if key in body.entries:
             body.entries[WIRE_KEY] = body.entries.pop(key)
     spelling, ignored = WIRE, []
-    if is_camel or (call.span.source.language.is_script and not _has_written_key(body)):
+    if is_camel or (call.span.family is JAVASCRIPT and not _has_written_key(body)):
         ignored = ai_sdk.translate(call, body, accepts_snake_case=not (is_under_provider and is_camel))
         spelling = ai_sdk.SPELLING if suggests_ai_sdk or ignored else WIRE
     if "anthropic_thinking" in body.entries:

@@ -30,7 +30,7 @@ class Step(Struct, frozen=True):
 
 def options_of(arguments: Arguments, position: int = 0) -> Value:
     """A call's named options: Python's keywords, or the object that JavaScript passes."""
-    return arguments.keywords if arguments.span.source.language.is_python else arguments.get(position)
+    return arguments.keywords if arguments.span.family.has_keyword_arguments else arguments.get(position)
 
 
 def last_position(arguments: Arguments) -> int:

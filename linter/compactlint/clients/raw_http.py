@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
+from compactlint.base.families import PYTHON
 from compactlint.clients.beta_sources import beta_list, slot_in_mapping
 from compactlint.clients.bodies import combined, has_any, part, payload
 from compactlint.clients.call import Call
@@ -82,7 +83,7 @@ def _post_in(call: Call) -> _Post | None:
     if body is None or ("/" in url and not _ENDPOINT.search(url)):
         return None
     headers = part(given, "headers")
-    if call.is_python and place is not None and headers is ABSENT:
+    if call.family is PYTHON and place is not None and headers is ABSENT:
         headers = call.arguments.get(place + 1)  # urllib and `http.client` take them after the body
     return _Post(url, body, headers)
 

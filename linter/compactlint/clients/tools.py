@@ -2,6 +2,7 @@
 
 import re
 
+from compactlint.base.families import PYTHON
 from compactlint.interp.guards import Guard, any_of
 from compactlint.interp.operations import occupied, truth
 from compactlint.interp.scopes import ClassValue, Closure
@@ -90,7 +91,7 @@ def _wrapped_name(arguments: Arguments) -> list[str]:
     for value in arguments.values:
         if isinstance(value, Record) and "name" in value.entries:
             return _whole_name(Field(value))
-    return _names(Field(first)) if arguments.span.source.language.is_python else []
+    return _names(Field(first)) if arguments.span.family is PYTHON else []
 
 
 def function_name(function: ir.Function) -> list[str]:

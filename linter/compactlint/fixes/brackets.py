@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from compactlint.base.families import DATA, JAVASCRIPT
 from compactlint.base.source import Span
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.place import members
@@ -64,7 +65,7 @@ class Brackets:
                 offset = end
 
     def _scan(self) -> tuple[int, int]:
-        openers, closers = ("([{<", ")]}>") if self._lines.source.language.is_script else ("([{", ")]}")
+        openers, closers = ("([{<", ")]}>") if self._lines.source.family is JAVASCRIPT else ("([{", ")]}")
         tokens = self._tokens()
         opener = next((start for start, _, token in tokens if token in ("(", "[", "{", "")), None)
         if opener is None or self._text[opener] not in "([{":
@@ -158,7 +159,7 @@ class Brackets:
     def _would_overflow(self, addition: str) -> bool:
         end = self._items[-1].end
         length = self._lines.end(end) - self._lines.start(end) + len(addition)
-        return not self._lines.source.language.is_data and length > self._style.width
+        return self._lines.source.family is not DATA and length > self._style.width
 
     def _can_unfold(self) -> bool:
         """Whether a formatter would break this very list: it ends its line, and holds no comment or line break."""

@@ -3,6 +3,7 @@
 import keyword
 import re
 
+from compactlint.base.families import PYTHON
 from compactlint.base.intents import Data
 from compactlint.fixes.editor import Editor
 from compactlint.fixes.place import Place, members
@@ -24,7 +25,7 @@ class CodeEditor(Editor):
         if owner.module is not self.place.module:
             raise UncertainError
         code, dot = self._owner_as_written(owner)
-        if subscript and self.lines.source.language.is_python:
+        if subscript and self.lines.source.family is PYTHON:
             return self.replace_text(f"{code}[{self.writer.value(name, '', has_room=False)}]")
         return self.replace_text(code + dot + name)
 
@@ -79,7 +80,7 @@ class PythonEditor(CodeEditor):
         return _keyword(name) if isinstance(self.place.parent, ir.Call) else super().renamed(pair, name)
 
 
-class ScriptEditor(CodeEditor):
+class JavaScriptEditor(CodeEditor):
     def add_entries(self, entries: dict[str, Data]) -> list[Splice]:
         if isinstance(self.node, ir.Call):
             raise UncertainError  # there are no keyword arguments

@@ -35,12 +35,12 @@ class Draft(Struct, frozen=True, dict=True):
             else:
                 change = replace(self.change, text=splice_notebook(self.change.text, self.source, splices))
             draft = Draft(change, decode(self.source.path, change.data))
-            return draft if not draft.damage or draft.damage <= self.damage else None
+            return draft if not draft.error_count or draft.error_count <= self.error_count else None
         except (UncertainError, UnreadableError, UnicodeEncodeError):
             return None
 
     @cached_property
-    def damage(self) -> int:
+    def error_count(self) -> int:
         """How many places do not parse. Functions are parsed when first entered, so all are."""
         module = parse(self.source)
         pending, seen = list(module.body), set()
@@ -48,4 +48,4 @@ class Draft(Struct, frozen=True, dict=True):
             if (node := pending.pop()) not in seen:
                 seen.add(node)
                 pending += children(node)
-        return len(module.damage)
+        return len(module.errors)

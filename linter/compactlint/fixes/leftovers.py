@@ -2,6 +2,7 @@
 
 import re
 
+from compactlint.base.families import PYTHON
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.place import Place, place_of, walk
 from compactlint.fixes.splices import Splice
@@ -75,7 +76,7 @@ def _has_company(statement: Place) -> bool:
     """Whether its block would still hold something."""
     match statement.parent:
         case ir.For(body=body) | ir.While(body=body) | ir.Block(body=body) | ir.If(then=body) | ir.Try(body=body):
-            opened_with = isinstance(statement.parent, ir.Block) and statement.module.source.language.is_python
+            opened_with = isinstance(statement.parent, ir.Block) and statement.module.source.family is PYTHON
             return statement.node in body and len(body) > 1 + opened_with
         case ir.Function(parts=parts):
             return len(parts.body) > 1

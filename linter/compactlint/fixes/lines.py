@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 
+from compactlint.base.families import JAVASCRIPT
 from compactlint.base.source import Language, Source
 from compactlint.fixes.splices import Splice, insertion
 
@@ -15,7 +16,7 @@ class Lines:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.text = source.text
-        has_slashes = source.language.is_script or source.language is Language.JSON
+        has_slashes = source.family is JAVASCRIPT or source.language is Language.JSON
         self.comment = r"//[^\r\n]*|/\*(?s:.*?)\*/" if has_slashes else r"#[^\r\n]*"
         self._filler = re.compile(rf"(?:[ \t]+|{self.comment})*+")
 

@@ -3,6 +3,7 @@
 import json
 import re
 
+from compactlint.base.families import PYTHON
 from compactlint.base.intents import Data
 from compactlint.base.source import Language, Span
 from compactlint.fixes.lines import LINE_BREAK, Lines, reindent
@@ -12,7 +13,7 @@ from compactlint.fixes.strings import quoted
 from compactlint.fixes.style import Style
 from compactlint.syntax import ir
 
-_BARE_SCRIPT_KEY = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
+_BARE_JAVASCRIPT_KEY = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
 _BARE_TOML_KEY = re.compile(r"[\w-]+", re.ASCII)
 _MAY_HOLD_LINES_OF_TEXT = re.compile(r"\"\"\"|'''|`|\\[\r\n]")
 
@@ -28,7 +29,7 @@ class Writer:
         self._is_in_template = any(isinstance(node, ir.Template) for node in place.path[:-1])
 
     def _string(self, text: str, quote: str) -> str:
-        if self._is_in_template and self.language.is_python:
+        if self._is_in_template and self.language.family is PYTHON:
             raise UncertainError  # before Python 3.12, a quote could end the f-string
         return quoted(text, quote, self.source)
 
@@ -37,7 +38,7 @@ class Writer:
             quote = (self.style.quote or '"') if self.style.quotes_keys else ""
         if quote or self.language is Language.YAML:
             return self._string(name, quote)
-        bare = _BARE_TOML_KEY if self.language is Language.TOML else _BARE_SCRIPT_KEY
+        bare = _BARE_TOML_KEY if self.language is Language.TOML else _BARE_JAVASCRIPT_KEY
         return name if bare.fullmatch(name) else self._string(name, self.style.quote)
 
     def entry(self, name: str, data: Data, indent: str, *, has_room: bool) -> str:
@@ -55,7 +56,7 @@ class Writer:
             case None if self.language is Language.TOML:
                 raise UncertainError
             case None | bool():
-                return repr(data) if self.language.is_python else json.dumps(data)
+                return repr(data) if self.language.family is PYTHON else json.dumps(data)
         return f"{data:_}" if abs(data) >= 10_000 and self.style.groups_digits else str(data)
 
     def _copy(self, code: Span, indent: str) -> str:

@@ -71,7 +71,7 @@ def locate(module: ir.Module, span: Span, kind: type[ir.Node] | UnionType = ir.N
     path = list(place_of(module, span).path)
     while path and not (path[-1].span == span and isinstance(path[-1], kind)):
         path.pop()
-    if not path or any(damage.span.start < span.end and span.start < damage.span.end for damage in module.damage):
+    if not path or any(error.span.start < span.end and span.start < error.span.end for error in module.errors):
         raise UncertainError
     return Place(module, tuple(path))
 

@@ -7,10 +7,11 @@ from types import UnionType
 from typing import TypeAlias
 
 from compactlint.base import intents
+from compactlint.base.families import JAVASCRIPT, PYTHON
 from compactlint.base.finding import Fix, TextEdit
 from compactlint.base.intents import Data, Remedy
 from compactlint.base.source import Language, Source, Span
-from compactlint.fixes.code_editor import PythonEditor, ScriptEditor
+from compactlint.fixes.code_editor import JavaScriptEditor, PythonEditor
 from compactlint.fixes.editor import Editor
 from compactlint.fixes.place import Place, locate, members, value_at, walk
 from compactlint.fixes.rewrites import join_text, prepend, read_variable
@@ -23,8 +24,8 @@ ModuleOf: TypeAlias = Callable[[str], ir.Module | None]
 
 # A log records what was sent, so JSON Lines has no editor.
 _EDITORS: dict[Language, type[Editor]] = {
-    **{language: PythonEditor for language in Language if language.is_python},
-    **{language: ScriptEditor for language in Language if language.is_script},
+    **{language: PythonEditor for language in Language if language.family is PYTHON},
+    **{language: JavaScriptEditor for language in Language if language.family is JAVASCRIPT},
     Language.JSON: Editor,
     Language.YAML: YamlEditor,
     Language.TOML: TomlEditor,

@@ -2,6 +2,7 @@
 
 import re
 
+from compactlint.base.families import DATA, PYTHON
 from compactlint.base.source import Language
 from compactlint.fixes.lines import LINE_BREAK, Lines
 from compactlint.fixes.splices import Splice, UncertainError, insertion
@@ -40,7 +41,7 @@ def append_in_quotes(string: ir.Node, sentence: str, lines: Lines) -> Splice | N
     body = escape(sentence, opener, source)
     if body is None:
         return None
-    is_raw = "r" in opener.lower() or (source.language.is_data and quote[0] == "'")
+    is_raw = "r" in opener.lower() or (source.family is DATA and quote[0] == "'")
     inside = start + len(opener)
     characters = (_RAW_CHARACTER if is_raw else _CHARACTER).finditer(text, inside, string.span.end - len(quote))
     offset = max((match.end() for match in characters if not match.lastgroup), default=inside)
@@ -58,7 +59,7 @@ def append_in_quotes(string: ir.Node, sentence: str, lines: Lines) -> Splice | N
 def _last_literal(string: ir.Node, lines: Lines) -> tuple[int, str]:
     """The start and the opener of the literal that ends a string. Python joins adjacent ones."""
     start, end = string.span.start, string.span.end
-    if lines.source.language.is_python:
+    if lines.source.family is PYTHON:
         literals = [match for match in _PYTHON_LITERAL.finditer(lines.text, start, end) if match["opener"]]
         if literals and literals[-1].end() == end:
             return literals[-1].start(), literals[-1]["opener"]
@@ -69,7 +70,7 @@ def _last_literal(string: ir.Node, lines: Lines) -> tuple[int, str]:
 
 def _joint(string: ir.Node, start: int, lines: Lines) -> str | None:
     """What ends each line of a string that is written a piece to a line; None for any other string."""
-    if lines.source.language.is_data or not lines.is_first(start):
+    if lines.source.family is DATA or not lines.is_first(start):
         return None
     above = lines.text[: lines.start(start)].rstrip()
     if above.endswith("\\"):

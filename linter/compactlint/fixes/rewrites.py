@@ -2,6 +2,7 @@
 
 import re
 
+from compactlint.base.families import PYTHON
 from compactlint.base.intents import Access, ReadVariable, Role
 from compactlint.base.source import Language
 from compactlint.fixes.editor import Editor
@@ -39,7 +40,7 @@ def join_text(editor: Editor) -> list[Splice]:
         raise UncertainError
     text, kind = ("block" + _access(editor, Access(key, is_key)) for key in ("text", "type"))
     empty, wanted = _literal(editor, ""), _literal(editor, "text")
-    if editor.lines.source.language.is_python:
+    if editor.lines.source.family is PYTHON:
         return editor.replace_text(f"{empty}.join({text} for block in {blocks.span.text} if {kind} == {wanted})")
     # A copy of `any` is a list of `any`, which gives the callback's parameter the type that strict mode demands.
     listed = blocks.span.text if editor.lines.source.language is Language.JAVASCRIPT else f"[...{blocks.span.text}]"
@@ -91,7 +92,7 @@ def _literal(editor: Editor, value: str | int) -> str:
 
 
 def _access(editor: Editor, step: Access) -> str:
-    if isinstance(step.name, int) or (step.is_key and editor.lines.source.language.is_python):
+    if isinstance(step.name, int) or (step.is_key and editor.lines.source.family is PYTHON):
         return f"[{_literal(editor, step.name)}]"
     return f".{step.name}" + "()" * step.is_call
 
@@ -100,7 +101,7 @@ def _must_await(target: Place, variable: Place) -> bool:
     """In Python a stream is asynchronous if `async with` opened it. In JavaScript it always is."""
     if target.function is not variable.function:
         raise UncertainError  # a callback may run before the stream ends
-    if target.module.source.language.is_python:
+    if target.module.source.family is PYTHON:
         opening = variable.path[-3:][0]
         if not isinstance(opening, ir.Block):
             raise UncertainError

@@ -3,6 +3,7 @@
 import json
 import re
 
+from compactlint.base.families import DATA, JAVASCRIPT
 from compactlint.base.source import Language, Source
 
 _SHORT_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -39,7 +40,7 @@ def _escape_character(character: str, quote: str, source: Source) -> str:
         return character
     if ord(character) <= 0xFFFF:
         return f"\\u{ord(character):04x}"
-    if source.language.is_script or source.language is Language.JSON:
+    if source.family is JAVASCRIPT or source.language is Language.JSON:
         return json.dumps(character)[1:-1]  # a surrogate pair
     return f"\\U{ord(character):08x}"
 
@@ -49,7 +50,7 @@ def quoted(text: str, quote: str, source: Source) -> str:
     if not quote and is_plain_yaml(text, source):
         return text
     other = "'" if quote == '"' else '"'
-    if not source.language.is_data and quote in text and other not in text:
+    if source.family is not DATA and quote in text and other not in text:
         quote = other  # as formatters do, to save the escapes
     if quote and (body := escape(text, quote, source)) is not None:
         return quote + body + quote

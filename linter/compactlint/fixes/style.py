@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+from compactlint.base.families import DATA, PYTHON
 from compactlint.base.source import Language
 from compactlint.fixes.lines import Lines
 from compactlint.fixes.place import Place, is_string
@@ -70,7 +71,7 @@ class Style:
 
     @cached_property
     def quotes_keys(self) -> bool:
-        if self._language.is_python or self._language is Language.JSON:
+        if self._language.family is PYTHON or self._language is Language.JSON:
             return True
         # A key that cannot go bare says nothing about taste.
         free = (pair.key for pair in self._pairs if isinstance(pair.key, ir.Constant))
@@ -92,7 +93,7 @@ class Style:
 
     def padding(self, brackets: str) -> str:
         """The space just inside brackets on one line."""
-        usual = brackets == "{}" and not self._language.is_python and self.comma != ","
+        usual = brackets == "{}" and self._language.family is not PYTHON and self.comma != ","
         examples = self._bracketed(brackets, multiline=False)
         return " " * _nearest((self._lines.text[node.span.start + 1] == " " for node in examples), usual)
 
@@ -100,7 +101,7 @@ class Style:
     def has_trailing_commas(self) -> bool:
         ending = re.compile(rf",(?:\s|{self._lines.comment})*+.\Z")
         examples = self._bracketed("{} []", multiline=True)
-        return _nearest((bool(ending.search(node.span.text)) for node in examples), not self._language.is_data)
+        return _nearest((bool(ending.search(node.span.text)) for node in examples), self._language.family is not DATA)
 
     @cached_property
     def indent(self) -> str:
@@ -113,7 +114,7 @@ class Style:
                 if lines.is_first(child.span.start) and inner.startswith(outer) and inner != outer:
                     return inner[len(outer) :]
         indents = re.findall(r"[\r\n]([ \t]+)(?=[^\s*])", self._nearby_text)
-        return min(indents, key=len, default="    " if self._language.is_python else "  ")
+        return min(indents, key=len, default="    " if self._language.family is PYTHON else "  ")
 
     def _outer_indent(self, node: ir.Node) -> str:
         for pair in self._pairs if self._language is Language.YAML else ():
@@ -125,7 +126,7 @@ class Style:
     def groups_digits(self) -> bool:
         numbers = (node for node in self._nodes if isinstance(node, ir.Constant) and type(node.value) is int)
         long = (node.span.text for node in numbers if len(node.span.text) > 4)
-        in_file = not self._language.is_data and bool(_GROUPED_NUMBER.search(self._nearby_text))
+        in_file = self._language.family is not DATA and bool(_GROUPED_NUMBER.search(self._nearby_text))
         return _nearest(("_" in text for text in long), in_file)
 
     @cached_property

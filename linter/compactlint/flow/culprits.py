@@ -18,14 +18,14 @@ def describe(history: History, content: Value, event: Event, *, is_traced: bool)
 
 def _culprit(history: History, content: Value) -> tuple[LossKind, Span | None]:
     if blocks := blocks_in(content):
-        return _damage_to(history, blocks[0])
+        return _harm_to(history, blocks[0])
     if span := _rejecting_test(history, content):
         return LossKind.FILTER, span
     reads = [taint.span for taint in history.exchange.taints_on(content, Kind.TEXT) if taint.span]
     return LossKind.TEXT, min(reads, key=lambda read: (read.source.path, read.start), default=None)
 
 
-def _damage_to(history: History, block: Value) -> tuple[LossKind, Span | None]:
+def _harm_to(history: History, block: Value) -> tuple[LossKind, Span | None]:
     exchange = history.exchange
     has_summary = exchange.taints_on(entry(block, "content"), Kind.SUMMARY)
     span = _delta_test(history) if not has_summary or exchange.taints_on(block, Kind.BLOCK_TYPE) else None

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from compactlint.base.families import PYTHON
 from compactlint.base.intents import Access, Role
 from compactlint.base.source import Span
 from compactlint.flow.blocks import entry
@@ -58,9 +59,9 @@ def _content_in(exchange: Exchange, bound: Event, target: Span) -> WholeContent 
     reply = bound.value
     if not isinstance(reply, Record) or reply not in exchange.wholes or not keeps(exchange, entry(reply, "content")):
         return None
-    is_key = not reply.class_name and target.source.language.is_python
+    is_key = not reply.class_name and target.source.family is PYTHON
     label = f'`{bound.name}["content"]`' if is_key else f"`{bound.name}.content`"
-    to_data = BLOCK_TO_DATA if reply.class_name and target.source.language.is_python else ""
+    to_data = BLOCK_TO_DATA if reply.class_name and target.source.family is PYTHON else ""
     return WholeContent(target, bound.span, (Access("content", is_key),), Role.VALUE, label, to_data)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from compactlint.base import budgets
+from compactlint.base.families import DATA
 from compactlint.base.source import Source, Span
 from compactlint.flow.blocks import BLOCK_TYPE
 from compactlint.interp.machine import Machine
@@ -24,7 +25,7 @@ class Neighbours:
     def _holding(self, word: str) -> Iterator[ir.Module]:
         """The files in which a word occurs, nearest first."""
         program, request = self._machine.program, self._request
-        if request.language.is_data:
+        if request.language.family is DATA:
             return
         running = {request.path, *(function.span.source.path for function in self._machine.entered)}
         holders = program.holding(word, request)

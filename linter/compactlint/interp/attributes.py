@@ -60,7 +60,7 @@ def _attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
         return classes.instance_attribute(machine, owner, name, span)
     if isinstance(owner, Record):
         value = read(machine, owner, name, span)
-        return value.bound_to(owner) if type(value) is Closure and span.source.language.is_script else value
+        return value.bound_to(owner) if type(value) is Closure and span.family.has_this else value
     if type(owner) is Unknown and owner.resolved:
         return attribute(machine, owner.resolved, name, span)
     if type(owner) is Unknown:

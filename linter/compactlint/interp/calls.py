@@ -148,7 +148,7 @@ def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
     if type(callee) is Native:
         return callee.run(arguments)
     if type(callee) is Super:
-        if arguments.span.source.language.is_python:
+        if not arguments.span.family.has_callable_super:
             return callee
         return call(machine, attribute(machine, callee, "__init__", arguments.span), arguments)
     if type(callee) is Instance:

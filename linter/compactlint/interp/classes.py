@@ -85,7 +85,7 @@ def _members(machine: Machine, of: ClassValue) -> Scope:
 
         def lazily(value: ir.Node) -> Lazy:
             def resolve() -> Value:
-                with machine.elsewhere(members if value.span.source.language.is_python else of.scope):
+                with machine.elsewhere(of.scope if value.span.family.has_instance_fields else members):
                     return machine.evaluate(value)
 
             return Lazy(resolve)
@@ -119,7 +119,8 @@ def _finish_definition(machine: Machine, of: ClassValue) -> None:
     scope, span = Scope(of.scope, ALWAYS), of.node.span
     scope.variables["this"] = of
     with machine.elsewhere(scope):
-        machine.execute(tuple(node for node in of.node.parts.body if isinstance(node, ir.Block) and is_script(of)))
+        if of.node.span.family.has_instance_fields:
+            machine.execute(tuple(node for node in of.node.parts.body if isinstance(node, ir.Block)))
         hook = member(machine, ancestors(machine, of)[1:], "__init_subclass__", of, span)
         # The class's own keywords are not known, so a hook that names any is left to count as a possible change.
         if type(hook) is Closure and all(one.kind == "keywords" for one in hook.function.parts.parameters[1:]):
@@ -156,11 +157,11 @@ def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value
             return value
         # Asking for a plain method's decorators would parse it for nothing.
         if not value.function.span.text.lstrip().startswith(("@", "get ", "static", "p", "override")):
-            return value.bound_to(receiver) if type(receiver) is Instance or is_script(of) else value
+            return value.bound_to(receiver) if type(receiver) is Instance or of.node.span.family.has_this else value
         decorators = outline.decorator_names(value.function)
         if "classmethod" in decorators:
             return value.bound_to(receiver.of if type(receiver) is Instance else receiver)
-        if not is_script(of) and ("staticmethod" in decorators or type(receiver) is not Instance):
+        if not of.node.span.family.has_this and ("staticmethod" in decorators or type(receiver) is not Instance):
             return value
         bound = value.bound_to(receiver)
         if {"property", "cached_property"} & set(decorators):
@@ -180,10 +181,6 @@ def holds_reply(machine: Machine, method: Closure) -> bool:
 
 def span_length(span: Span) -> int:
     return span.end - span.start
-
-
-def is_script(of: ClassValue) -> bool:
-    return of.node.span.source.language.is_script
 
 
 def class_attribute(machine: Machine, of: ClassValue, name: str, span: Span) -> Value:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from compactlint.base.source import Span
-from compactlint.interp.classes import ancestors, derives_from, fields, foreign_bases, is_script, member
+from compactlint.interp.classes import ancestors, derives_from, fields, foreign_bases, member
 from compactlint.interp.guards import ALWAYS
 from compactlint.interp.invocation import bind_arguments, invoke, typed, unknown_arguments
 from compactlint.interp.machine import Machine
@@ -39,7 +39,7 @@ def instantiate(machine: Machine, of: ClassValue, arguments: Arguments) -> Value
     constructor = member(machine, order, "__init__", instance, arguments.span)
     if type(constructor) is not Closure and _has_implied_constructor(machine, order):
         _fill_fields(machine, instance, order, arguments)
-    if is_script(of):
+    if of.node.span.family.has_instance_fields:
         _initialise_fields(machine, instance, order)
     if type(constructor) is Closure:
         invoke(machine, constructor, arguments)
@@ -48,7 +48,7 @@ def instantiate(machine: Machine, of: ClassValue, arguments: Arguments) -> Value
 
 def _has_implied_constructor(machine: Machine, order: list[ClassValue]) -> bool:
     """Whether a decorator or a library's base class may give a class a constructor that sets its fields."""
-    if any(of.node.parts.decorators for of in order) and not is_script(order[0]):
+    if any(of.node.parts.decorators for of in order) and order[0].node.span.family.decorators_wrap:
         return True
     return any(base.name.rpartition(".")[2] not in _INERT_BASES for base in foreign_bases(machine, order[0]))
 
@@ -70,7 +70,7 @@ def _is_field(name: str, node: ir.Assign) -> bool:
 def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], arguments: Arguments) -> None:
     """Construct a dataclass, a model or a settings class from its declared fields."""
     declared = {name: node for of in reversed(order) for name, node in fields(of) if _is_field(name, node)}
-    if is_script(instance.of) or not declared:
+    if instance.of.node.span.family.has_instance_fields or not declared:
         merge(instance, arguments.keywords)
         return
     # Settings come from the environment, and a model built with no arguments is a set of defaults for a user to change.

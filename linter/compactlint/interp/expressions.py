@@ -3,6 +3,7 @@
 import re
 
 from compactlint.base import budgets
+from compactlint.base.families import DATA
 from compactlint.base.source import Span
 from compactlint.interp.attributes import attribute, index
 from compactlint.interp.guards import ALWAYS, Guard
@@ -53,7 +54,7 @@ _PLACEHOLDER = re.compile(r"\$\{[\w{]|\A(?:\$[A-Z_]\w*|\{\{.*\}\}|os\.environ/\w
 
 @handles(ir.Constant)
 def _constant(machine: Machine, node: ir.Constant) -> Value:
-    if isinstance(node.value, str) and _PLACEHOLDER.search(node.value) and node.span.source.language.is_data:
+    if isinstance(node.value, str) and _PLACEHOLDER.search(node.value) and node.span.family is DATA:
         return Unknown(node.span, name="os.environ[]")
     if isinstance(node.value, str) and len(node.value) < 200 and "claude-" in node.value:
         return Known(node.value, node.span, _MODEL)
@@ -101,7 +102,7 @@ def _mapping(machine: Machine, node: ir.Mapping) -> Value:
 
 def _once_in_data(machine: Machine, node: ir.Mapping | ir.Sequence) -> Value | None:
     """Every alias of a YAML anchor is one value, so nested aliases cannot multiply."""
-    if not node.span.source.language.is_data:
+    if node.span.family is not DATA:
         return None
     if node not in machine.data:
         # Data costs time in proportion to its size, so it is not counted against the steps.

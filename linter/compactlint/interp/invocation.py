@@ -103,11 +103,11 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
         return ABSENT
     if len(machine.frames) > budgets.CALL_DEPTH or _recurses_blindly(machine, closure, arguments):
         return unknown_from(arguments.span, *arguments.values)
-    parts, is_python = function.parts, function.span.source.language.is_python
+    parts, family = function.parts, function.span.family
     machine.entered.add(function)
     scope = Scope(closure.scope, machine.when)
     if closure.receiver is not None:
-        if is_python:
+        if not family.has_this:
             arguments = replace(arguments, positional=[closure.receiver, *arguments.positional])
         elif not function.is_arrow or closure.owner:
             scope.variables["this"] = closure.receiver
@@ -125,7 +125,7 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     machine.frames.pop()
     machine.scope = outer
     if machine.when is not NEVER:
-        frame.returns.append((machine.when, Known(None) if is_python else ABSENT))
+        frame.returns.append((machine.when, ABSENT if family.has_undefined else Known(None)))
     # A function that never returns ends its path, unless it is a generator, whose values still count.
     machine.when = frame.entered if frame.yields else any_of(guard for guard, _ in frame.returns)
     if frame.yields is None:
@@ -158,7 +158,7 @@ def invoke_decorated(machine: Machine, closure: Closure, arguments: Arguments) -
     function = closure.function
     if closure.is_undecorated or not function.parts.decorators:
         return invoke(machine, closure, arguments)
-    if not function.span.source.language.is_python:
+    if not function.span.family.decorators_wrap:
         return invoke(machine, closure, _with_supplied(machine, closure, arguments))
     if function not in machine.decorated:
         machine.decorated[function] = None
@@ -200,7 +200,7 @@ def _parameter_value(machine: Machine, closure: Closure, parameter: ir.Parameter
         value = typed(machine, value, parameter.annotation, closure.scope, parameter)
     default = parameter.default or (_option_default(closure.function, parameter) if given.is_uncertain else None)
     if default is None:
-        is_required = value is ABSENT and parameter.span.source.language.is_python
+        is_required = value is ABSENT and not parameter.span.family.has_undefined
         return Unknown(parameter.span) if is_required else value
     if given.is_uncertain:
         if (parameter, given.value) not in machine.defaults:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable
 
 from compactlint.base import budgets
+from compactlint.base.families import DATA
 from compactlint.base.source import Source, Span
 from compactlint.interp.guards import ALWAYS, Guard
 from compactlint.interp.machine import Machine, handles
@@ -42,7 +43,7 @@ class ModuleScope(Scope):
         self.reached = len(module.body)  # statements from here on have not happened yet
         self.is_main = False
         span = outline.whole(module)
-        if module.source.language.is_script:
+        if module.source.family.has_exports_object:
             exports = Record(span)
             self.variables.update(module=record(span, exports=exports), exports=exports, undefined=ABSENT)
             self.variables["__dirname"] = Known(module.source.path.rpartition("/")[0])
@@ -162,7 +163,7 @@ def open_module(machine: Machine, importer: Source, specifier: str) -> Value:
 
 def _module_at(machine: Machine, path: str) -> Value:
     module = machine.program.files.module(path) if machine.program.files.is_file(path) else None
-    if module and module.source.language.is_data:
+    if module and module.source.family is DATA:
         return data_in(machine, module)
     if module and "module" in machine.program.changers(module):
         scope = scope_of(machine, module)
@@ -183,7 +184,7 @@ def data_in(machine: Machine, module: ir.Module) -> Value:
 def exported(machine: Machine, origin: ModuleValue, name: str) -> Value:
     files = machine.program.files
     module = files.module(origin.path) if files.is_file(origin.path) else None
-    if not is_plain_module(origin.path) and (module is None or module.source.language.is_python):
+    if not is_plain_module(origin.path) and (module is None or module.source.family.has_packages):
         submodule = machine.program.imports.python_module(f"{package_folder(origin.path)}/{name}")
         if submodule and (module is None or not _rebinds(machine, module, name)):
             return ModuleValue(submodule)

@@ -125,8 +125,7 @@ def _truth(value: Value) -> Guard:
     if type(value) is Text:
         return any_of(guard & _truth(part) for guard, part in value.parts)
     if type(value) is Items or (type(value) is Record and not value.class_name):
-        is_script = value.span is not None and value.span.source.language.is_script
-        return ALWAYS if is_script else occupied(value)
+        return ALWAYS if value.span is not None and value.span.family.empty_is_true else occupied(value)
     return certain(value is not ABSENT)
 
 

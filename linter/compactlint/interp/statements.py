@@ -40,7 +40,7 @@ _CHANGES = (Action.REPLACE, Action.WRITE)
 @handles(ir.Assign)
 def _assign(machine: Machine, node: ir.Assign) -> Value:
     if node.value is None:
-        if node.span.source.language.is_script:
+        if node.span.family.has_undefined:
             assign(machine, node.target, ABSENT, node.binding)
         return ABSENT
     if node.operator:
@@ -122,7 +122,7 @@ def _run_block(machine: Machine, body: ir.Body, when: Guard) -> Guard:
     machine.when = when
     if body and when:
         outer = machine.scope
-        if body[0].span.source.language.is_script:
+        if body[0].span.family.has_block_scope:
             machine.scope = Scope(outer, when, is_block=True)
         machine.execute(body)
         machine.scope = outer

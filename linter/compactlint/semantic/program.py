@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 
 from compactlint.base import budgets
-from compactlint.base.source import Damage, Source, Span, UnreadableError
+from compactlint.base.source import ParseError, Source, Span, UnreadableError
 from compactlint.semantic import effects, outline
 from compactlint.semantic.resolution import Imports
 from compactlint.syntax import ir
-from compactlint.syntax.damage import damage_over, total_damage
+from compactlint.syntax.errors import error_over, whole_file_error
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.words import IMPORT_WORDS, Change, changes, occurrences
 from compactlint.workspace.files import Files
@@ -26,7 +26,7 @@ class Program:
         self.too_costly: set[tuple[ir.Node, int]] = set()  # functions, and the budgets that they overran
         self.wanted: set[Hashable] = set()  # calls and imports that a request has turned out to need
         self.opened: set[str] = set()  # by the search for users, which pays for each
-        self.unread_users: dict[Damage, None] = {}  # code that the search for users led to, and that does not parse
+        self.unread_users: dict[ParseError, None] = {}  # code that the search for users led to, and that does not parse
         self._changes: dict[tuple[ir.Module | ir.Class, str], list[Change]] = {}
         self._hot: dict[Span, bool] = {}
         self._changers: dict[ir.Module, dict[str, list[int]]] = {}
@@ -44,7 +44,7 @@ class Program:
             table = self._changers[module] = defaultdict(list)
             for index, statement in enumerate(module.body):
                 for name in {*effects.changed_names(statement), *effects.lent_to_callback(module, statement)}:
-                    is_export = name == "exports" and module.source.language.is_script
+                    is_export = name == "exports" and module.source.family.has_exports_object
                     table["module" if is_export else name].append(index)
         return self._changers[module]
 
@@ -87,18 +87,18 @@ class Program:
         try:
             return self.files.parsed(path)
         except UnreadableError as error:
-            self.unread_users[total_damage(path, str(error))] = None
+            self.unread_users[whole_file_error(path, str(error))] = None
             return None
 
     def holding(self, word: str, near: Source) -> list[str]:
         """The files that hold a word and could import a file, or be imported by it."""
         folder = self.imports.search_folder(near)
-        return self.files.containing(word, folder, python=near.language.is_python)
+        return self.files.containing(word, folder, family=near.family)
 
     def naming(self, path: str, near: Source) -> set[str]:
         """The files with an import that seems to name a file. No others need parsing to find who imports it."""
         folder = self.imports.search_folder(near)
-        return set(self.files.containing(stem_of(path), folder, python=near.language.is_python, in_import=True))
+        return set(self.files.containing(stem_of(path), folder, family=near.family, in_import=True))
 
     def imported_by(self, path: str) -> set[str]:
         """The project's files that a file imports at its top level."""
@@ -117,7 +117,7 @@ class Program:
         if specifier is None or (path := self.imports.resolve(source, specifier)) is None:
             return []
         found = [path]
-        if isinstance(node, ir.Import) and source.language.is_python and not is_plain_module(path):
+        if isinstance(node, ir.Import) and source.family.has_packages and not is_plain_module(path):
             # `from package import module`, or `import package.module`.
             inner = node.member or node.span.text.partition(f"{node.module}.")[2].replace(".", "/")
             if submodule := self.imports.python_module(f"{package_folder(path)}/{inner}"):
@@ -143,7 +143,7 @@ class Program:
                 nearby = Span(source, max(0, place.start - _IMPORT_REACH), place.end + _IMPORT_REACH)
                 if not occurrences(stem, nearby):
                     continue
-                if damage_over(place, importer):
+                if error_over(place, importer):
                     return True
                 for node in path_to(importer.body, place)[-3:]:
                     if isinstance(node, ir.Import | ir.Call) and occurrences(stem, node.span):

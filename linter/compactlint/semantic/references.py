@@ -6,11 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from compactlint.base import budgets
-from compactlint.base.source import Damage, Source, Span
+from compactlint.base.families import DATA, JAVASCRIPT, PYTHON
+from compactlint.base.source import ParseError, Source, Span
 from compactlint.semantic import effects, outline
 from compactlint.semantic.program import Program
 from compactlint.syntax import ir
-from compactlint.syntax.damage import damage_over
+from compactlint.syntax.errors import error_over
 from compactlint.syntax.navigation import path_to
 from compactlint.syntax.words import occurrences
 
@@ -23,7 +24,7 @@ class Site(Struct, frozen=True):
     owner: ir.Class | None = None
     function: ir.Function | None = None
     names: tuple[str, ...] = ()  # that it binds
-    damage: Damage | None = None  # over the place where it uses a name
+    error: ParseError | None = None  # over the place where it uses a name
 
 
 def site_at(module: ir.Module, place: Span) -> Site | None:
@@ -86,7 +87,7 @@ def is_read(module: ir.Module, place: Span) -> bool:
 
 def users_of_global(program: Program, module: ir.Module, name: str, depth: int = 3) -> Iterator[tuple[Site, str]]:
     """The sites that use a module's global, each with the name that it has there."""
-    is_whole = name in ("default", "module", "exports") or module.source.language.is_data
+    is_whole = name in ("default", "module", "exports") or module.source.family is DATA
     if not is_whole:
         yield from ((site, name) for site in sites_naming(module, name))
     for other in _importers(program, module, None if is_whole else name):
@@ -152,23 +153,23 @@ def sites_naming(module: ir.Module, name: str, *, as_member: bool = False) -> It
             continue
         site = _site_using(module, place)
         is_new = site is not None and site not in seen and not isinstance(site.statement, ir.Import)
-        if site and is_new and (site.damage or is_read(module, place)):
+        if site and is_new and (site.error or is_read(module, place)):
             seen.add(site)
             yield site
 
 
 def _site_using(module: ir.Module, place: Span) -> Site | None:
     site = site_at(module, place)
-    if damage := damage_over(place, module):
-        return replace(site or Site(module, ir.Opaque(damage.span)), damage=damage)
+    if error := error_over(place, module):
+        return replace(site or Site(module, ir.Opaque(error.span)), error=error)
     return site
 
 
 def loaders_of(program: Program, data: ir.Module) -> Iterator[Site]:
     """The sites that name a data file, or use what importing it gives."""
     name = data.source.path.rpartition("/")[2]
-    for python in (True, False):
-        for path in program.files.containing(name, program.files.root, python=python)[: budgets.CANDIDATE_FILES]:
+    for family in (PYTHON, JAVASCRIPT):
+        for path in program.files.containing(name, program.files.root, family=family)[: budgets.CANDIDATE_FILES]:
             if (module := program.user(path)) is not None:
                 sites = (_site_using(module, place) for place in occurrences(name, outline.whole(module)))
                 yield from (site for site in sites if site)

@@ -4,6 +4,7 @@ import json
 
 from msgspec import Struct, field
 
+from compactlint.base.families import PYTHON
 from compactlint.base.source import Language
 
 
@@ -29,7 +30,7 @@ def sample(key: str, value: object, language: Language) -> str:
     """An entry as a file in this language would write it, in backticks."""
     if language is Language.TOML:
         return f"`{key} = {_sample(value, ' =', quote_keys=False)}`"
-    quoted = language.is_python or language in (Language.JSON, Language.JSON_LINES)
+    quoted = language.family is PYTHON or language in (Language.JSON, Language.JSON_LINES)
     return f"`{json.dumps(key) if quoted else key}: {_sample(value, ':', quote_keys=quoted)}`"
 
 

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from compactlint.base.source import Damage, Source, Span
+from compactlint.base.source import ParseError, Source, Span
 
 Scalar: TypeAlias = str | int | float | bool | None
 Body: TypeAlias = tuple["Node", ...]
@@ -141,7 +141,7 @@ class Yield(Node):
 
 
 class Opaque(Node):
-    """Anything else, whose value is unknown: JSX, a regular expression, damaged text. Its parts still run."""
+    """Anything else, whose value is unknown: JSX, a regular expression, unparsable text. Its parts still run."""
 
     parts: Body = ()
 
@@ -322,4 +322,4 @@ class Module(Struct, eq=False):
 
     source: Source
     body: Body
-    damage: list[Damage]  # grows as functions and classes are loaded
+    errors: list[ParseError]  # grows as functions and classes are loaded

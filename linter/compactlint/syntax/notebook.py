@@ -14,7 +14,7 @@ _PYTHON_MAGICS = frozenset({"capture", "debug", "prun", "pypy", "python", "pytho
 _WRITING_MAGICS = frozenset({"file", "writefile"})
 _SHELL_MAGICS = frozenset({"bash", "script", "sh"})
 # As a kernel or a cell magic names them.
-_SCRIPT_CELLS = {"javascript": Language.JAVASCRIPT, "js": Language.JAVASCRIPT, "typescript": Language.TYPESCRIPT}
+_JAVASCRIPT_CELLS = {"javascript": Language.JAVASCRIPT, "js": Language.JAVASCRIPT, "typescript": Language.TYPESCRIPT}
 # Any other is read as Python: editors save notebooks under whichever kernel was last chosen.
 _OTHER_KERNELS = frozenset({"bash", "c#", "c++", "f#", "go", "java", "julia", "kotlin", "r", "ruby", "rust", "scala"})
 _CELL_MAGIC = re.compile(r"(?:\s|#[^\r\n]*+)*+%%(?P<name>\w+)(?P<arguments>[^\r\n]*+)")
@@ -34,7 +34,7 @@ def read_notebook(path: str, text: str) -> Source:
     kernel, cells = _read(text)
     if kernel in _OTHER_KERNELS:
         return Source(path, Language.NOTEBOOK, "", unread="\n".join(code for _, code in cells))
-    if language := _SCRIPT_CELLS.get(kernel):
+    if language := _JAVASCRIPT_CELLS.get(kernel):
         return Source(path, Language.NOTEBOOK, "", embedded=(_joined(path, language, cells),))
     embedded, unread = [], []
     for number, code in cells:
@@ -73,7 +73,7 @@ def _joined(path: str, language: Language, cells: list[tuple[int, str]]) -> Sour
 def _language_under(magic: re.Match[str]) -> Language | None:
     """That of a cell which is written to a file, or is run as a script."""
     if magic["name"] not in _WRITING_MAGICS:
-        return _SCRIPT_CELLS.get(magic["name"])
+        return _JAVASCRIPT_CELLS.get(magic["name"])
     names = [word.strip("\"'") for word in magic["arguments"].split() if not word.startswith("-")]
     language = language_of(names[-1]) if names else None
     return None if language in (Language.NOTEBOOK, Language.JSON_LINES) else language

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from compactlint.base.families import PYTHON
 from compactlint.base.source import Source, Span
 
 KeyPath: TypeAlias = tuple[str | None, ...]  # None is any key or element
@@ -62,7 +63,7 @@ def changes(name: str, within: Span, *, owners: tuple[str, ...] = ()) -> list[Ch
         if (path := _changed_path(place, before)) is None:
             found += _changes_through_alias(place, before.strip())
             continue
-        if not path and not owners and within.source.language.is_python:
+        if not path and not owners and within.source.family is PYTHON:
             reaches = not before and name in _declared_global(within.source)
         else:
             reaches = bool(owners) or not before.endswith((".", "const", "let", "var"))

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from hashlib import blake2b
 from typing import BinaryIO
 
+from compactlint.base.families import DATA
 from compactlint.base.source import Language, UnreadableError, language_of
 from compactlint.workspace.reading import opened, read_bytes
 
@@ -44,7 +45,7 @@ class Contents:
     def chunks(self, path: str) -> Iterator[bytes]:
         """A file of any size, in overlapping pieces. Code is kept whole, as it will be searched again."""
         language = language_of(path)
-        if language and not language.is_data:
+        if language and language.family is not DATA:
             try:
                 yield self.read(path)
                 return

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Protocol
 
+from compactlint.base.families import Family
 from compactlint.base.source import Source
 from compactlint.syntax.ir import Module
 
@@ -30,9 +31,9 @@ class Files(Protocol):
         """The lines of a JSON Lines file that mention a feature, streamed."""
 
     def containing(
-        self, word: str, folder: str, *, python: bool, in_import: bool = False, skipped: bool = False
+        self, word: str, folder: str, *, family: Family, in_import: bool = False, skipped: bool = False
     ) -> list[str]:
-        """The Python files and notebooks, or else scripts, below a folder that hold a whole word; sorted.
+        """The files below a folder that hold a whole word, and may import a file of this family; sorted.
 
         They are the linted ones, or with `skipped` the others, such as tests.
         """

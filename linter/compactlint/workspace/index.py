@@ -14,11 +14,11 @@ from compactlint.base.source import UnreadableError
 from compactlint.syntax.words import IMPORT_WORDS
 from compactlint.workspace.contents import Contents
 from compactlint.workspace.reading import Stamp
-from compactlint.workspace.traits import BINARY, MINIFIED, PYTHON, SCRIPT, SKIPPED, searchable, traits_of
+from compactlint.workspace.traits import BINARY, CODE, FAMILIES, MINIFIED, SKIPPED, searchable, traits_of
 
 Entries: TypeAlias = dict[str, tuple[Stamp, int]]  # each file's stamp and traits
-# A word and a folder; whether to look in Python or in scripts, only in imports, and in the skipped files instead.
-Search: TypeAlias = tuple[str, str, bool, bool, bool]
+# A word and a folder; the family to look in; whether only in imports, and in the skipped files instead.
+Search: TypeAlias = tuple[str, str, str, bool, bool]
 Searches: TypeAlias = dict[Search, tuple[str, ...]]
 
 _WORD_BYTE = re.compile(rb"\w")
@@ -82,8 +82,8 @@ class Index:
 
     def containing(self, search: Search) -> tuple[str, ...]:
         if search not in self.searches:
-            word, folder, python, in_import, skipped = search
-            self.searches[search] = tuple(self._search(word, _below(self._code(python, skipped), folder), in_import))
+            word, folder, family, in_import, skipped = search
+            self.searches[search] = tuple(self._search(word, _below(self._code(family, skipped), folder), in_import))
         return self.searches[search]
 
     def _search(self, word: str, paths: Collection[str], in_import: bool) -> Iterable[str]:
@@ -96,11 +96,11 @@ class Index:
             if contains(data, needle) and any(not in_import or _may_import(data, at) for at in _places(data, needle)):
                 yield path
 
-    def _code(self, python: bool, skipped: bool) -> list[str]:
-        """The Python files, or the scripts, sorted."""
-        wanted = (PYTHON if python else SCRIPT) | SKIPPED * skipped
+    def _code(self, family: str, skipped: bool) -> list[str]:
+        """The files of a family, sorted."""
+        wanted = FAMILIES[family] | SKIPPED * skipped
         if wanted not in self._by_traits:
-            asked = PYTHON | SCRIPT | SKIPPED | BINARY | MINIFIED
+            asked = CODE | SKIPPED | BINARY | MINIFIED
             self._by_traits[wanted] = sorted(path for path, entry in self.entries.items() if entry[1] & asked == wanted)
         return self._by_traits[wanted]
 

@@ -77,7 +77,7 @@ def _sort_linted(path: str, found: int, stock: Stock, *, is_named: bool) -> None
 
 def _sort_skipped(path: str, found: int, stock: Stock, listing: Listing) -> None:
     _, why = listing.skipped.get(path, (None, skips.OTHER_LANGUAGE))
-    is_code = found & (traits.PYTHON | traits.SCRIPT) and not skips.why_skip_file(path.rpartition("/")[2])
+    is_code = found & traits.CODE and not skips.why_skip_file(path.rpartition("/")[2])
     if is_code and any(is_within(path, folder) for folder in listing.sample_folders):
         stock.samples.append(path)
     else:

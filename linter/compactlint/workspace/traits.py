@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from stringzilla import contains
 
+from compactlint.base.families import JAVASCRIPT, PYTHON
 from compactlint.base.source import SHEBANG_BYTES, Language, UnreadableError, has_suffix, language_of
 from compactlint.spec.markers import mentions_feature, names_typed_feature
 from compactlint.workspace.contents import Contents
@@ -16,8 +17,8 @@ HAS_IGNORE_COMMENT = 2
 BINARY = 4
 MINIFIED = 8
 CALLS_SDK = 16  # as well as mentioning a feature
-PYTHON = 32
-SCRIPT = 64
+FAMILIES = {PYTHON.name: 32, JAVASCRIPT.name: 64}
+CODE = sum(FAMILIES.values())
 OTHER_LANGUAGE = 128  # or no code at all
 SKIPPED = 256  # discovery's verdict, which is kept with these so that one index serves all files
 
@@ -44,7 +45,7 @@ def traits_of(path: str, contents: Contents) -> int:
         if not head.startswith(b"#!"):
             return OTHER_LANGUAGE
     language = language_of(path, head)
-    traits = OTHER_LANGUAGE if language is None else PYTHON * language.is_python | SCRIPT * language.is_script
+    traits = OTHER_LANGUAGE if language is None else FAMILIES.get(language.family.name, 0)
     for number, chunk in enumerate(contents.chunks(path)):
         if number == 0 and language:
             if b"\0" in chunk[:_HEAD_BYTES] and not chunk.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
 
+from compactlint.base.families import Family
 from compactlint.base.paths import is_within, real_path
 from compactlint.base.source import Source, UnreadableError, has_suffix, language_of
 from compactlint.spec.markers import mentions_feature
@@ -118,9 +119,9 @@ class RecordingFiles:
         return str(self._ask("real_path", path))
 
     def containing(
-        self, word: str, folder: str, *, python: bool, in_import: bool = False, skipped: bool = False
+        self, word: str, folder: str, *, family: Family, in_import: bool = False, skipped: bool = False
     ) -> list[str]:
-        return list(self._ask("containing", (word, folder, python, in_import, skipped)))
+        return list(self._ask("containing", (word, folder, family.importers, in_import, skipped)))
 
     def named(self, name: str) -> list[str]:
         return list(self._ask("named", name))

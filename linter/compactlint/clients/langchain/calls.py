@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from compactlint.base.families import PYTHON
 from compactlint.clients.bodies import as_messages, has_any, list_of, part
 from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.langchain.models import BINDS, MODEL, Model, model_in
@@ -92,7 +93,7 @@ def _run_agent(call: Call, agent: Step) -> Value:
 
 
 def _with_each_model(call: Call, agent: Step, send: Callable[[Model], Value]) -> Value:
-    if call.is_python:
+    if call.family is PYTHON:
         given, tools = agent.arguments.get(0, "model"), agent.arguments.get(1, "tools")
     else:
         given = part(agent.options, "llm" if has_any(agent.options, "llm") else "model")

@@ -1,5 +1,6 @@
 """LangChain's `AIMessage`, and what chains and agents make of it."""
 
+from compactlint.base.families import PYTHON
 from compactlint.clients.bodies import assign, list_of, part
 from compactlint.clients.call import Call, ReplyMaker
 from compactlint.clients.langchain.models import Model, Route
@@ -76,7 +77,7 @@ def _content(call: Call, model: Model, message: Message) -> Value:
     """The content, as far as LangChain sends it again."""
     if model.route is Route.INVOKE_MODEL and not _gives_many(call):
         return stamp(message.text, call.span)  # the parser of `ChatBedrock` keeps no compaction block
-    if not call.is_python:
+    if call.family is not PYTHON:
         for block in blocks_in(message.content):
             if isinstance(block, Record):
                 assign(block, signature=Known(None))  # JavaScript replays a block without it

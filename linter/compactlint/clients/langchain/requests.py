@@ -1,5 +1,6 @@
 """The request that each of LangChain's model classes makes of its options."""
 
+from compactlint.base.families import PYTHON
 from compactlint.base.intents import Remedy, SetKey
 from compactlint.clients.bedrock import converse_request, invoke_request
 from compactlint.clients.beta_sources import add_memory_beta, beta_header, beta_list, needed_betas, slot_in_call
@@ -18,17 +19,19 @@ from compactlint.spec.spelling import Spelling
 
 _SNAKE, _CAMEL = "context_management", "contextManagement"
 _PYTHON = Spelling(whole_reply="the message itself", passes='`response_metadata["usage"]["iterations"]`')
-_SCRIPT = Spelling({_SNAKE: _CAMEL}, whole_reply="the message itself", passes="`response_metadata.usage.iterations`")
+_JAVASCRIPT = Spelling(
+    {_SNAKE: _CAMEL}, whole_reply="the message itself", passes="`response_metadata.usage.iterations`"
+)
 _BEDROCK = Spelling(whole_reply="the message of a `ChatAnthropicBedrock`, which unlike `ChatBedrock` keeps the block,")
 
 
 def request_for(call: Call, model: Model, history: Value, *, is_sent: bool = True) -> Request:
     if model.route is not Route.ANTHROPIC:
         request = _bedrock_request(call, model, history)
-    elif call.is_python:
+    elif call.family is PYTHON:
         request = _python_request(call, model, history, is_sent=is_sent)
     else:
-        request = _script_request(call, model, history)
+        request = _javascript_request(call, model, history)
     request.is_sent = is_sent
     return request
 
@@ -44,8 +47,10 @@ def _bedrock_request(call: Call, model: Model, history: Value) -> Request:
     keywords = _keywords(model, history)
     if model.route is Route.INVOKE_MODEL:
         return invoke_request(call, "LangChain (Bedrock)", keywords, part(model.own, "model_kwargs"), _BEDROCK)
-    fields = part(keywords, "additional_model_request_fields" if call.is_python else "additionalModelRequestFields")
-    advice = f"Use {'`ChatAnthropicBedrock`' if call.is_python else 'InvokeModel'} instead."
+    fields = part(
+        keywords, "additional_model_request_fields" if call.family is PYTHON else "additionalModelRequestFields"
+    )
+    advice = f"Use {'`ChatAnthropicBedrock`' if call.family is PYTHON else 'InvokeModel'} instead."
     return converse_request(call, "LangChain (Converse)", combined(keywords.span, keywords, fields), fields, advice)
 
 
@@ -97,14 +102,14 @@ def _add_tool_beta(request: Request) -> None:
     add_memory_beta(request, is_there=MEMORY_TOOL in request.tools.names, may_be_there=not request.tools.is_complete)
 
 
-def _script_request(call: Call, model: Model, history: Value) -> Request:
+def _javascript_request(call: Call, model: Model, history: Value) -> Request:
     body = Record(model.constructor.span)
     carry(body, model.own, model="model", thinking="thinking", context_management=_CAMEL)
     carry(body, model.later, tools="tools", mcp_servers="mcp_servers")
     assign(body, messages=history)
     body = combined(body.span, body, part(model.own, "invocationKwargs"))
-    request = call.request("LangChain for JavaScript", body, _SCRIPT)
-    request.betas = _script_betas(call, model, request)
+    request = call.request("LangChain for JavaScript", body, _JAVASCRIPT)
+    request.betas = _javascript_betas(call, model, request)
     _add_tool_beta(request)
     request.ignored = misspelt(call.field(model.own), _SNAKE, _CAMEL, f"`ChatAnthropic` ignores `{_SNAKE}`.")
     for key in (_CAMEL, _SNAKE):
@@ -115,7 +120,7 @@ def _script_request(call: Call, model: Model, history: Value) -> Request:
     return request
 
 
-def _script_betas(call: Call, model: Model, request: Request) -> Betas:
+def _javascript_betas(call: Call, model: Model, request: Request) -> Betas:
     """The lists of the constructor and the call are merged, and any beta among them hides the default header."""
     own = call.field(model.own)
     lists = [beta_list(given, "betas", needs_list=False) for given in (own, call.field(model.later))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from compactlint.base.families import PYTHON
 from compactlint.base.intents import Access
 from compactlint.clients.call import ReplyMaker
 from compactlint.clients.replies.events import events_of
@@ -40,9 +41,9 @@ def sdk_stream(machine: Machine, exchange: Exchange) -> Value:
     subscribe = Entry(_subscription(message, stream))
     stream.entries.update(on=subscribe, once=subscribe)
     exchange.wholes.add(stream)
-    final = "get_final_message" if exchange.request.span.source.language.is_python else "finalMessage"
+    final = "get_final_message" if exchange.request.span.family is PYTHON else "finalMessage"
     steps = (Access(final, is_call=True, waits=True), Access("content"))
-    to_data = BLOCK_TO_DATA if exchange.request.span.source.language.is_python else ""
+    to_data = BLOCK_TO_DATA if exchange.request.span.family is PYTHON else ""
     exchange.ways_back[stream] = WayBack(steps, f"the `content` of `{{}}.{final}()`", to_data=to_data)
     return stream
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from compactlint.base import budgets
+from compactlint.base.families import PYTHON
 from compactlint.base.source import Span
 from compactlint.fixes.place import Place
 from compactlint.fixes.safety import known_calls, types
@@ -169,7 +170,7 @@ class Escapes:
             self._returned(container, path)
         else:
             self.follow(container, (key, *path))
-            if not container.module.source.language.is_python:
+            if container.module.source.family is not PYTHON:
                 self._object_methods(container, (key, *path))
 
     def _object_methods(self, literal: Place, path: Path) -> None:

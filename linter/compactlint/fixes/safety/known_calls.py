@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from compactlint.base.families import PYTHON
 from compactlint.fixes.place import Place, members, pair_named
 from compactlint.fixes.safety.changes import Effect, Member, Path, Reading, Step, key_of
 from compactlint.fixes.safety.references import Definition, Library, is_method, receiver_of
@@ -151,7 +152,7 @@ def _pass_to_function(escapes: Escapes, function: Place, slot: Slot, path: Path)
     assert isinstance(function.node, ir.Function)
     if set(outline.decorator_names(function.node)) - PLAIN_DECORATORS:
         escapes.note(Reading.UNSEEN)
-    if not function.module.source.language.is_python:
+    if function.module.source.family is not PYTHON:
         for mention in escapes.references.mentions(function, "arguments"):
             if isinstance(mention.node, ir.Name):
                 escapes.follow(mention, (Step.ELEMENT, *path))

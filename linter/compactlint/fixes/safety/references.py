@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from compactlint.base import budgets
+from compactlint.base.families import PYTHON
 from compactlint.base.source import Source, Span
 from compactlint.fixes.place import Place
 from compactlint.semantic import outline
 from compactlint.semantic.program import Program, is_plain_module, package_folder, stem_of
 from compactlint.syntax import ir
-from compactlint.syntax.damage import damage_over
+from compactlint.syntax.errors import error_over
 from compactlint.syntax.navigation import children
 from compactlint.syntax.words import occurrences
 
@@ -44,12 +45,12 @@ class References:
             text = scope.node.span if scope.path else outline.whole(scope.module)
             words = occurrences(name, text)
             # The cases of a `match` read its subject outside their own spans, maybe by a name that no code spells.
-            may_be_subject = text.source.language.is_python and (bool(words) or not name.isidentifier())
+            may_be_subject = text.source.family is PYTHON and (bool(words) or not name.isidentifier())
             is_scattered = may_be_subject and bool(_PYTHON_CASE.search(text.text))
             near = list(_around(scope, [word.start for word in words], with_rest=is_scattered))
             self._mentions[scope, name] = [place for place in near if _spelling(place.node) == name]
             self.is_complete &= all(len(place.path) < budgets.READER_DEPTH for place in near)
-            self.is_complete &= not (scope.module.damage and any(damage_over(word, scope.module) for word in words))
+            self.is_complete &= not (scope.module.errors and any(error_over(word, scope.module) for word in words))
         return self._mentions[scope, name]
 
     def variable_at(self, place: Place, name: str) -> Variable:
@@ -164,11 +165,11 @@ class References:
 
     def _holding(self, word: str, near: ir.Module, *, in_import: bool = False) -> list[ir.Module]:
         """Tests and excluded files count: a fix breaks them all the same."""
-        files, python = self._program.files, near.source.language.is_python
+        files, family = self._program.files, near.source.family
         paths = [
             path
             for skipped in (False, True)
-            for path in files.containing(word, files.root, python=python, in_import=in_import, skipped=skipped)
+            for path in files.containing(word, files.root, family=family, in_import=in_import, skipped=skipped)
         ]
         modules = list(filter(None, map(files.module, paths[: budgets.READING_FILES])))
         self.is_complete &= len(modules) == len(paths)
@@ -243,7 +244,7 @@ class References:
         if not isinstance(owner, ir.Module):
             return []
         path = owner.source.path
-        if owner.source.language.is_python and not is_plain_module(path):
+        if owner.source.family.has_packages and not is_plain_module(path):
             inner = self._program.imports.python_module(f"{package_folder(path)}/{name}")
             if inner:
                 return [self._program.files.module(inner) or _namespace(inner, Place(owner, ()))]
@@ -277,7 +278,7 @@ def is_method(function: Place) -> bool:
 def receiver_of(method: Place) -> str | None:
     """The name by which a method knows its instance."""
     assert isinstance(method.node, ir.Function)
-    if not method.module.source.language.is_python:
+    if method.module.source.family is not PYTHON:
         return "this"
     parameters = method.node.parts.parameters
     is_static = "staticmethod" in outline.decorator_names(method.node)

@@ -2,6 +2,7 @@
 
 import re
 
+from compactlint.base.families import PYTHON
 from compactlint.base.source import Language, Source, Span
 from compactlint.fixes.place import Place
 from compactlint.fixes.safety.references import Library, References
@@ -10,7 +11,7 @@ from compactlint.semantic.program import Program
 from compactlint.syntax import ir
 from compactlint.syntax.words import occurrences
 
-_TYPED_SCRIPTS = (Language.TYPESCRIPT, Language.TSX)
+_TYPESCRIPT = (Language.TYPESCRIPT, Language.TSX)
 _OPEN_TYPES = frozenset(
     {"any", "unknown", "object", "null", "undefined", "void", "None", "const", "readonly"}
     | {"dict", "list", "tuple", "Array", "ReadonlyArray", "Record", "Map", "Readonly", "Partial", "Promise"}
@@ -20,14 +21,14 @@ _DOTTED_NAME = re.compile(r"[A-Za-z_$][\w$.]*")
 _ASSERTION = re.compile(r"(?:\s+as\s+const)?\s+(?P<keyword>satisfies|as)\s+(?P<type>[^;,)}\r\n]+)")
 _INDEXED = re.compile(r"""(?<!Literal)\[["']\w+["']\]""")
 
-_SCRIPT_SDK = "@anthropic-ai/"
+_JAVASCRIPT_SDK = "@anthropic-ai/"
 _STABLE_PYTHON_TYPE = re.compile(r"anthropic\.types\b(?!\.beta| import beta)|from anthropic import .*\btypes\b")
-_STABLE_SCRIPT_TYPE = re.compile(r"@anthropic-ai/sdk/resources(?!/beta)")
+_STABLE_JAVASCRIPT_TYPE = re.compile(r"@anthropic-ai/sdk/resources(?!/beta)")
 
 
 def asserted_after(value: Span, *keywords: str) -> Span | None:
     """The type of a `satisfies` or an `as` that follows an expression."""
-    match = _ASSERTION.match(value.source.text, value.end) if value.source.language in _TYPED_SCRIPTS else None
+    match = _ASSERTION.match(value.source.text, value.end) if value.source.language in _TYPESCRIPT else None
     return Span(value.source, *match.span("type")) if match and match["keyword"] in keywords else None
 
 
@@ -52,7 +53,7 @@ class Types:
         for found in self._references.definitions(Place(module, (ir.Name(whole, first),))):
             match found:
                 case Library(name=library) if library != first or first != name:
-                    is_stable = library.startswith(_SCRIPT_SDK) and "Beta" not in library + name
+                    is_stable = library.startswith(_JAVASCRIPT_SDK) and "Beta" not in library + name
                     admits = not is_stable and not name.endswith("Literal")
                 case Library():  # a built-in type, or an alias of an object type
                     admits = self._spells_key(whole)
@@ -76,27 +77,27 @@ class Types:
 def is_inferred_from(literal: Place) -> bool:
     """Whether TypeScript takes a list's type from the elements that it starts with."""
     match literal.path[-2:]:
-        case (ir.Assign(declared=None), ir.Sequence(items=items)) if literal.module.source.language in _TYPED_SCRIPTS:
+        case (ir.Assign(declared=None), ir.Sequence(items=items)) if literal.module.source.language in _TYPESCRIPT:
             return any(isinstance(item, ir.Mapping) for item in items) and not asserted_after(literal.node.span, "as")
     return False
 
 
 def uses_stable_types(program: Program, near: Source) -> bool:
     """Whether any file names the SDK's classes for the non-beta methods, which a beta reply is no instance of."""
-    files, python = program.files, near.language.is_python
+    files, family = program.files, near.family
     paths = [
         one
         for skipped in (False, True)
-        for one in files.containing("anthropic", files.root, python=python, skipped=skipped)
+        for one in files.containing("anthropic", files.root, family=family, skipped=skipped)
     ]
     return any(module is None or _names_stable_type(module) for module in map(files.module, paths))
 
 
 def _names_stable_type(module: ir.Module) -> bool:
     text = module.source.text
-    if module.source.language.is_python:
+    if module.source.family is PYTHON:
         return bool(_STABLE_PYTHON_TYPE.search(text))
     imports = (node for node in outline.statements(module.body) if isinstance(node, ir.Import))
-    clients = (re.escape(node.alias) for node in imports if node.module.startswith(_SCRIPT_SDK))
+    clients = (re.escape(node.alias) for node in imports if node.module.startswith(_JAVASCRIPT_SDK))
     is_named = any(re.search(rf"\b{client}\.(?!Beta|\w*Error\b)[A-Z]", text) for client in clients)
-    return is_named or bool(_STABLE_SCRIPT_TYPE.search(text))
+    return is_named or bool(_STABLE_JAVASCRIPT_TYPE.search(text))

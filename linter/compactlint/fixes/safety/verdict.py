@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from compactlint.base import intents
+from compactlint.base.families import DATA, JAVASCRIPT, PYTHON
 from compactlint.base.intents import Intent, Remedy, Role
 from compactlint.base.source import Span
 from compactlint.fixes.place import Place, is_string, locate, place_of, value_at
@@ -98,7 +99,7 @@ class _Judge:
 
     def _trace(self, subject: Subject, start: Callable[[Escapes, Place, Path], None] = Escapes.follow) -> Reading:
         escapes, place = Escapes(self._program, subject, self._requests), subject.place
-        if place.module.source.language.is_data:
+        if place.module.source.family is DATA:
             escapes.note(Reading.UNSEEN)  # any program may open the file
             for loader, path in self._loaders(place):
                 escapes.follow(loader, path)
@@ -115,7 +116,7 @@ class _Judge:
             if isinstance(node, ir.Pair | ir.Sequence)
         )
         files, name = self._program.files, place.module.source.path.rpartition("/")[2]
-        loaders = (one for python in (True, False) for one in files.containing(name, files.root, python=python))
+        loaders = (one for family in (PYTHON, JAVASCRIPT) for one in files.containing(name, files.root, family=family))
         for module in filter(None, map(files.module, loaders)):
             for word in occurrences(name, outline.whole(module)):
                 yield from _loaded_at(place_of(module, word), path, References(self._program))

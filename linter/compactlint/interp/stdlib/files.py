@@ -4,18 +4,19 @@ import posixpath
 
 from msgspec.structs import replace
 
+from compactlint.base.families import DATA, PYTHON
 from compactlint.interp.guards import ALWAYS
 from compactlint.interp.machine import Machine
 from compactlint.interp.modules import data_in, open_module
 from compactlint.interp.operations import compute, concatenate
-from compactlint.interp.stdlib.registry import function, is_python, method
+from compactlint.interp.stdlib.registry import function, method
 from compactlint.interp.values import Arguments, Known, Text, Unknown, Value, options, string_of
 
 
 @function("open", "fs.readFileSync", "fs.default.readFileSync", "fs/promises.readFile", "fs.promises.readFile")
 @function("fs/promises.default.readFile", "Deno.readTextFile")
 def _open(machine: Machine, arguments: Arguments) -> Value | None:
-    if not set("wax").isdisjoint(string_of(arguments.get(1, "mode")) or "") and is_python(arguments):
+    if not set("wax").isdisjoint(string_of(arguments.get(1, "mode")) or "") and arguments.span.family is PYTHON:
         return None
     return machine.each(arguments.get(0), lambda path: _read(machine, path, arguments) or Unknown(arguments.span))
 
@@ -29,7 +30,7 @@ def _read(machine: Machine, path: Value, arguments: Arguments) -> Value | None:
     for folder in program.imports.folders_up(posixpath.dirname(arguments.span.source.path)):
         found = posixpath.normpath(posixpath.join(folder, name))
         module = program.files.module(found) if program.files.is_file(found) else None
-        if module and module.source.language.is_data:
+        if module and module.source.family is DATA:
             contents = Unknown(arguments.span)
             contents.truth, contents.payload = ALWAYS, data_in(machine, module)
             return contents

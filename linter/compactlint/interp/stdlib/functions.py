@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from compactlint.interp.machine import Machine
 from compactlint.interp.mappings import copy_record, merge
 from compactlint.interp.scopes import Closure
-from compactlint.interp.stdlib.registry import function, is_python, method
+from compactlint.interp.stdlib.registry import function, method
 from compactlint.interp.values import Arguments, Native, Unknown, Value
 
 
@@ -47,7 +47,7 @@ def _partial(machine: Machine, bound: Arguments) -> Value:
 
 @method((Closure, Unknown), "bind")
 def _bind(machine: Machine, callee: Value, arguments: Arguments) -> Value | None:
-    binds_this = not is_python(arguments) and len(arguments.positional) == 1 and not _is_given_options(arguments)
+    binds_this = arguments.span.family.has_this and len(arguments.positional) == 1 and not _is_given_options(arguments)
     return callee if binds_this else None
 
 

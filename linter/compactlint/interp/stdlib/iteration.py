@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from compactlint.base.families import PYTHON
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import boolean, truth
 from compactlint.interp.sequences import add, copy_items, elements, new_items, visit, walk
 from compactlint.interp.stdlib.lists import add_flattened, list_from, position_if
-from compactlint.interp.stdlib.registry import LISTS, function, is_python, method, passing
+from compactlint.interp.stdlib.registry import LISTS, function, method, passing
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
@@ -31,13 +32,13 @@ def _call_back(machine: Machine, arguments: Arguments, element: Value) -> Value:
     callback, span = arguments.get(0), arguments.span
     if is_nothing(callback):
         return element
-    index_and_list = [] if is_python(arguments) else [Unknown(span), Unknown(span)]
+    index_and_list = [] if arguments.span.family is PYTHON else [Unknown(span), Unknown(span)]
     return machine.apply(callback, span, element, *index_and_list)
 
 
 def _takes_callback(source: Value, arguments: Arguments) -> bool:
     """A query builder has a `filter` too, but is given no function."""
-    return type(source) is not Unknown or (arguments.get(0) is not ABSENT and not is_python(arguments))
+    return type(source) is not Unknown or (arguments.get(0) is not ABSENT and arguments.span.family is not PYTHON)
 
 
 @method(LISTS, "forEach")

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
+from compactlint.base.families import PYTHON
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, fresh
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import equal
 from compactlint.interp.sequences import add, extend, item_at, remove
-from compactlint.interp.stdlib.registry import LISTS, Splat, is_python, method
+from compactlint.interp.stdlib.registry import LISTS, Splat, method
 from compactlint.interp.trace import Action
 from compactlint.interp.values import ABSENT, Arguments, Container, Item, Items, Known, Value, listing, unknown_from
 
@@ -34,7 +35,7 @@ def _integer_of(value: Value) -> int | None:
 @method(LISTS, "append", "push")
 @method((Items,), "add")
 def _append(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
-    if is_python(arguments) and len(arguments.positional) != 1:
+    if arguments.span.family is PYTHON and len(arguments.positional) != 1:
         return None
     return _add_all(machine, target, arguments.positional, arguments.span)
 
@@ -46,7 +47,7 @@ def _prepend(machine: Machine, target: Container, arguments: Arguments) -> Value
 
 @method(LISTS, "insert")
 def _insert(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
-    if len(arguments.positional) != 2 or not is_python(arguments):
+    if len(arguments.positional) != 2 or arguments.span.family is not PYTHON:
         return None
     place = _integer_of(arguments.get(0))
     if place is None:
@@ -57,7 +58,7 @@ def _insert(machine: Machine, target: Container, arguments: Arguments) -> Value 
 @method(LISTS, "extend")
 @method((Items,), "update")
 def _extend(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
-    if not is_python(arguments):
+    if arguments.span.family is not PYTHON:
         return None  # `got.extend(options)` and its like
     extend(machine, target, arguments.get(0), arguments.span)
     return Known(None)

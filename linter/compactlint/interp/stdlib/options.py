@@ -3,12 +3,13 @@
 import re
 from collections.abc import Hashable
 
+from compactlint.base.families import PYTHON
 from compactlint.interp.external import result_of
 from compactlint.interp.invocation import option_name
 from compactlint.interp.machine import Machine
 from compactlint.interp.mappings import copy_record
 from compactlint.interp.scopes import Closure
-from compactlint.interp.stdlib.registry import function, is_python, method
+from compactlint.interp.stdlib.registry import function, method
 from compactlint.interp.values import (
     ABSENT,
     Arguments,
@@ -51,7 +52,7 @@ def _parse_arguments(machine: Machine, parser: Unknown, arguments: Arguments) ->
 
 @method((Unknown,), "option")
 def _commander_option(machine: Machine, program: Unknown, arguments: Arguments) -> Value | None:
-    if is_python(arguments) or len(arguments.positional) < 3:
+    if arguments.span.family is PYTHON or len(arguments.positional) < 3:
         return None
     if type(default := arguments.positional[-1]) is not Closure:
         parsed = _command_of(program).derived.setdefault("parsed", Unknown(arguments.span))
@@ -87,7 +88,7 @@ def _zod_step(machine: Machine, schema: Unknown, arguments: Arguments) -> Value 
 
 @method((Unknown,), "parse")
 def _zod_parse(machine: Machine, schema: Unknown, arguments: Arguments) -> Value | None:
-    if is_python(arguments) or not schema.name.startswith("zod"):
+    if arguments.span.family is PYTHON or not schema.name.startswith("zod"):
         return None
     parsed = arguments.get(0)
     if not machine.observer.matters(parsed):

@@ -1,5 +1,6 @@
 """Built-ins that make, read and change mappings."""
 
+from compactlint.base.families import PYTHON
 from compactlint.base.source import Span
 from compactlint.interp.attributes import attribute, index, store
 from compactlint.interp.guards import ALWAYS, Guard
@@ -17,7 +18,7 @@ from compactlint.interp.mappings import (
 )
 from compactlint.interp.operations import boolean, concatenate, present
 from compactlint.interp.sequences import elements
-from compactlint.interp.stdlib.registry import MAPPINGS, function, is_python, method
+from compactlint.interp.stdlib.registry import MAPPINGS, function, method
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
@@ -101,7 +102,7 @@ def _default_dict(machine: Machine, arguments: Arguments) -> Value:
 
 @method(MAPPINGS, "update")
 def _update(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
-    if not is_python(arguments) or len(arguments.positional) > 1:
+    if arguments.span.family is not PYTHON or len(arguments.positional) > 1:
         return None
     _merge_arguments(machine, target, arguments)
     machine.log(Action.WRITE, target, listing(None, *arguments.values), arguments.span)
@@ -125,7 +126,7 @@ def _get(machine: Machine, source: Container, arguments: Arguments) -> Value | N
         return None
     with machine.only(ALWAYS):  # a miss is expected here, and ends no path
         value = index(machine, source, arguments.get(0), arguments.span)
-    return with_default(value, arguments.get(1, "default"), none_if_absent=is_python(arguments))
+    return with_default(value, arguments.get(1, "default"), none_if_absent=not arguments.span.family.has_undefined)
 
 
 def with_default(value: Value, default: Value, *, none_if_absent: bool = True) -> Value:

@@ -60,7 +60,3 @@ def call_method(machine: Machine, receiver: Value, name: str, arguments: Argumen
 def passing(span: Span, *positional: Value) -> Arguments:
     """The arguments with which one built-in calls another."""
     return Arguments(list(positional), Record(span), span)
-
-
-def is_python(arguments: Arguments) -> bool:
-    return arguments.span.source.language.is_python

@@ -7,12 +7,13 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from compactlint.base import budgets
+from compactlint.base.families import PYTHON
 from compactlint.interp.guards import ALWAYS, NEVER, any_of, assumption
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import boolean, compute, concatenate, split, truth
 from compactlint.interp.sequences import add, elements, new_items
 from compactlint.interp.stdlib.pure import pure_function, pure_method
-from compactlint.interp.stdlib.registry import LISTS, function, is_python, method, passing
+from compactlint.interp.stdlib.registry import LISTS, function, method, passing
 from compactlint.interp.streams import start_of_line
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
@@ -52,7 +53,7 @@ pure_method(_replaced, "replaceAll")
 
 @method((Known,), "replace")
 def _replace(machine: Machine, text: Known, arguments: Arguments) -> Value:
-    only_first = [] if is_python(arguments) else [Known(1)]
+    only_first = [] if arguments.span.family is PYTHON else [Known(1)]
     return compute(_replaced, arguments.span, text, *arguments.positional, *only_first)
 
 
@@ -126,7 +127,9 @@ def _string(machine: Machine, arguments: Arguments) -> Value:
 def _join(machine: Machine, receiver: Value, arguments: Arguments) -> Value | None:
     if type(receiver) is Unknown and not receiver.items:
         return None
-    separator, source = (receiver, arguments.get(0)) if is_python(arguments) else (arguments.get(0), receiver)
+    separator, source = (
+        (receiver, arguments.get(0)) if arguments.span.family is PYTHON else (arguments.get(0), receiver)
+    )
     parts: list[Option] = []
     earlier = NEVER
     for item in elements(source, machine.when):
@@ -141,7 +144,7 @@ def _join(machine: Machine, receiver: Value, arguments: Arguments) -> Value | No
 @method((Known, Text), "split")
 def _split(machine: Machine, text: Value, arguments: Arguments) -> Value | None:
     separator = string_of(arguments.get(0))
-    at_spaces = is_python(arguments) and not arguments.positional and not arguments.keywords.entries
+    at_spaces = arguments.span.family is PYTHON and not arguments.positional and not arguments.keywords.entries
     if not (separator or at_spaces) or len(arguments.positional) > 1:
         return None
     if type(text) is Text and (separator or "").strip() != ",":

@@ -2,6 +2,7 @@
 
 import posixpath
 
+from compactlint.base.families import PYTHON
 from compactlint.base.source import Source
 from compactlint.semantic.resolution.javascript import JavaScriptResolver
 from compactlint.semantic.resolution.layout import Layout
@@ -41,7 +42,7 @@ class Imports(Layout):
     def search_folder(self, source: Source) -> str:
         """The folder that holds whatever may import a file."""
         folders = self.folders_up(posixpath.dirname(source.path))
-        if source.language.is_python:
+        if source.family.has_packages:
             packages = list(filter(self._python.is_package, folders))
             above = folders[folders.index(packages[-1]) + 1 :] if packages else []
             # An unpacked distribution stands alone; a package in a checkout may be imported from anywhere in it.
@@ -50,5 +51,5 @@ class Imports(Layout):
         return self.files.root
 
     def _resolver(self, importer: Source, specifier: str) -> PythonResolver | JavaScriptResolver | None:
-        resolver, separator = (self._python, ".") if importer.language.is_python else (self._javascript, "/")
+        resolver, separator = (self._python, ".") if importer.family is PYTHON else (self._javascript, "/")
         return None if specifier.partition(separator)[0] in self._libraries else resolver

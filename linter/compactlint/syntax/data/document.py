@@ -1,6 +1,6 @@
 """What the data formats share: a file is read whole or not at all."""
 
-from compactlint.base.source import Damage, Source, Span, UnreadableError
+from compactlint.base.source import ParseError, Source, Span, UnreadableError
 from compactlint.syntax import ir
 from compactlint.syntax.limits import MAX_NESTING, TOO_NESTED
 
@@ -16,9 +16,9 @@ def check_depth(depth: int) -> None:
         raise UnreadableError(TOO_NESTED)
 
 
-def damaged(source: Source, offset: int, reason: str, documents: ir.Body = ()) -> ir.Module:
+def unparsable(source: Source, offset: int, reason: str, documents: ir.Body = ()) -> ir.Module:
     """A module that is opaque after its last whole document."""
     end = len(source.text)
     start = max(0, min(offset, end))
     rest = ir.Opaque(Span(source, documents[-1].span.end if documents else 0, end))
-    return ir.Module(source, (*documents, rest), [Damage(Span(source, start, min(start + 1, end)), reason)])
+    return ir.Module(source, (*documents, rest), [ParseError(Span(source, start, min(start + 1, end)), reason)])

@@ -6,9 +6,9 @@ from tree_sitter import Node, Parser
 
 from compactlint.base.source import Language, Source, Span
 from compactlint.syntax import ir, sitter
-from compactlint.syntax.data.document import InvalidDataError, check_depth, damaged
+from compactlint.syntax.data.document import InvalidDataError, check_depth, unparsable
+from compactlint.syntax.javascript.tree import grammar
 from compactlint.syntax.limits import stack_room
-from compactlint.syntax.script.tree import grammar
 
 _SCALARS = frozenset({"string", "number", "unary_expression", "true", "false", "null", "identifier"})
 _read_scalar = json.JSONDecoder(strict=False).decode
@@ -35,7 +35,7 @@ def lower(source: Source) -> ir.Module:
             raise _invalid(values[-1] if values else outer, "more text follows the value")
         return ir.Module(source, tuple(_value(source, node, 1) for node in values), [])
     except InvalidDataError as error:
-        return damaged(source, error.offset, f"not valid JSON: {error.reason}")
+        return unparsable(source, error.offset, f"not valid JSON: {error.reason}")
 
 
 def _span(source: Source, node: Node) -> Span:

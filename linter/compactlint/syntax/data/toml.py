@@ -11,7 +11,7 @@ from tree_sitter import Language, Node, Parser
 
 from compactlint.base.source import Source, Span
 from compactlint.syntax import build, ir, sitter
-from compactlint.syntax.data.document import InvalidDataError, check_depth, damaged
+from compactlint.syntax.data.document import InvalidDataError, check_depth, unparsable
 from compactlint.syntax.limits import stack_room
 
 _TOKEN = re.compile(
@@ -58,7 +58,7 @@ def lower(source: Source) -> ir.Module:
             raise InvalidDataError(error.start_byte, sitter.describe(error))
         return ir.Module(source, (_Reader(source).document(root),), [])
     except InvalidDataError as error:
-        return damaged(source, error.offset, f"not valid TOML: {error.reason}")
+        return unparsable(source, error.offset, f"not valid TOML: {error.reason}")
 
 
 class _Reader(Struct):

@@ -9,7 +9,7 @@ import yaml
 
 from compactlint.base.source import Source, Span, UnreadableError
 from compactlint.syntax import ir
-from compactlint.syntax.data.document import InvalidDataError, check_depth, damaged
+from compactlint.syntax.data.document import InvalidDataError, check_depth, unparsable
 from compactlint.syntax.limits import MAX_ALIASED, TOO_ALIASED, stack_room
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -55,7 +55,7 @@ def lower(source: Source) -> ir.Module:
             if isinstance(event, yaml.DocumentStartEvent):
                 documents.append(_Document(source, events).node(next(events)))
     except InvalidDataError as error:
-        return damaged(source, error.offset, f"not valid YAML: {error.reason}", tuple(documents))
+        return unparsable(source, error.offset, f"not valid YAML: {error.reason}", tuple(documents))
     return ir.Module(source, tuple(documents), [])
 
 

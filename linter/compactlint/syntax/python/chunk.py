@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from compactlint.base.source import Damage, Source, Span
+from compactlint.base.source import ParseError, Source, Span
 from compactlint.syntax.python.depth import excess
 from compactlint.syntax.python.outline import Line
 from compactlint.syntax.python.parser import CodegenState, cst
@@ -15,9 +15,9 @@ _LONE_RETURN = re.compile(r"\r(?!\n)")
 _UNRECORDED = frozenset({cst.LeftParen, cst.FormattedStringText, cst.TemplatedStringText})  # libcst marks no range
 
 
-class DamagedError(Exception):
+class UnparsableError(Exception):
     def __init__(self, span: Span, reason: str) -> None:
-        self.damage = Damage(span, reason)
+        self.error = ParseError(span, reason)
 
 
 class _Positions(CodegenState):
@@ -83,21 +83,21 @@ class Chunk(Struct, frozen=True):
 
 
 def parse_chunk(source: Source, lines: list[Line], ending: str = "") -> Chunk:
-    """Parses whole statements, or a header with an ending that completes it. Raises `DamagedError`."""
+    """Parses whole statements, or a header with an ending that completes it. Raises `UnparsableError`."""
     first, last = lines[0], lines[-1]
     for line in lines:
         if line.unclosed is not None:
             bracket = Span(source, line.unclosed, line.unclosed + 1)
-            raise DamagedError(bracket, f"`{bracket.text}` is never closed")
+            raise UnparsableError(bracket, f"`{bracket.text}` is never closed")
     if reason := excess(source.text, lines):
-        raise DamagedError(Span(source, first.code, last.end), reason)
+        raise UnparsableError(Span(source, first.code, last.end), reason)
     opener = _OPENER if first.indent else ""
     text = _LONE_RETURN.sub("\n", f"{opener}{source.text[first.start : last.end]}{ending}\n")
     shift = first.start - len(opener)
     try:
         module = cst.parse_module(text)
     except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, UnicodeError) as error:
-        raise DamagedError(_blame(source, lines, error, text, shift), "invalid syntax") from error
+        raise UnparsableError(_blame(source, lines, error, text, shift), "invalid syntax") from error
     positions = _Positions(text)
     module._codegen(positions)
     statements: list[cst.CSTNode] = [*module.body]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct, field
 
-from compactlint.base.source import Damage, Source, Span
+from compactlint.base.source import ParseError, Source, Span
 from compactlint.syntax import ir
 from compactlint.syntax.annotations import class_named_by
 from compactlint.syntax.build import bound_names
@@ -18,7 +18,7 @@ _CAST = re.compile(r"\bcast\b(?: +as +(\w+))?")
 
 class File(Struct, dict=True):
     source: Source
-    damage: list[Damage] = field(default_factory=list)
+    errors: list[ParseError] = field(default_factory=list)
 
     @cached_property
     def casts(self) -> set[str]:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import partial
 from itertools import takewhile
 
-from compactlint.base.source import Damage, Language, Source, Span, language_of
+from compactlint.base.source import Language, ParseError, Source, Span, language_of
 from compactlint.syntax import ir
 from compactlint.syntax.ir import Module
 from compactlint.syntax.navigation import path_to
@@ -12,15 +12,15 @@ from compactlint.syntax.navigation import path_to
 _HOLDS_STATEMENTS = (ir.Function, ir.Class, ir.If, ir.Switch, ir.Case, ir.For, ir.While, ir.Block, ir.Try)
 
 
-def damage_over(place: Span, module: Module) -> Damage | None:
-    """Damage marks only where the parser gave up. It spoils the lines, and the whole statement, there."""
-    statement = _statement_at(place, module)  # this loads the function, whose damage shows only then
+def error_over(place: Span, module: Module) -> ParseError | None:
+    """A parse error marks only where the parser gave up. It spoils the lines, and the whole statement, there."""
+    statement = _statement_at(place, module)  # this loads the function, whose errors show only then
     line = partial(bisect_right, module.source.line_starts)
-    for damage in tuple(module.damage):
-        if line(damage.span.start) <= line(place.end) and line(place.start) <= line(damage.span.end):
-            return damage
-        if statement and statement.span.covers(damage.span) and _statement_at(damage.span, module) is statement:
-            return damage
+    for error in tuple(module.errors):
+        if line(error.span.start) <= line(place.end) and line(place.start) <= line(error.span.end):
+            return error
+        if statement and statement.span.covers(error.span) and _statement_at(error.span, module) is statement:
+            return error
     return None
 
 
@@ -30,6 +30,6 @@ def _statement_at(span: Span, module: Module) -> ir.Node | None:
     return outward[-1] if outward else None
 
 
-def total_damage(path: str, reason: str, line: int = 1) -> Damage:
+def whole_file_error(path: str, reason: str, line: int = 1) -> ParseError:
     source = Source(path, language_of(path) or Language.PYTHON, "", first_line=line)
-    return Damage(Span(source, 0, 0), reason)
+    return ParseError(Span(source, 0, 0), reason)

@@ -4,28 +4,29 @@ import json
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from compactlint.base.source import Damage, Span, UnreadableError
+from compactlint.base.families import DATA
+from compactlint.base.source import ParseError, Span, UnreadableError
 from compactlint.spec.markers import mentions
-from compactlint.syntax.damage import damage_over, total_damage
+from compactlint.syntax.errors import error_over, whole_file_error
 from compactlint.syntax.ir import Module
 from compactlint.syntax.navigation import children
 from compactlint.syntax.parse import parse
 from compactlint.workspace.workspace import RecordingFiles
 
 
-def damaged_mentions(module: Module) -> list[Damage]:
+def errors_over_mentions(module: Module) -> list[ParseError]:
     # With one byte to a character, the offsets hold for the text.
     ranges = sorted(mentions(module.source.text.encode("ascii", "replace")))
-    if not module.source.language.is_data:
+    if module.source.family is not DATA:
         _load_around([start for start, _ in ranges], module)
-    if not module.damage:
+    if not module.errors:
         return []
-    found = (damage_over(Span(module.source, start, end), module) for start, end in ranges)
-    return [damage for damage in dict.fromkeys(found) if damage]
+    found = (error_over(Span(module.source, start, end), module) for start, end in ranges)
+    return [error for error in dict.fromkeys(found) if error]
 
 
 def _load_around(offsets: list[int], module: Module) -> None:
-    """Damage inside a function shows only once that function is loaded."""
+    """A parse error inside a function shows only once that function is loaded."""
     pending = list(module.body)
     while pending:
         node = pending.pop()
@@ -33,15 +34,15 @@ def _load_around(offsets: list[int], module: Module) -> None:
             pending += children(node)
 
 
-def damaged_lines(path: str, files: RecordingFiles) -> Iterator[Damage]:
+def errors_in_log(path: str, files: RecordingFiles) -> Iterator[ParseError]:
     for number, line in files.log_entries(path):
         if isinstance(line, str):
-            yield total_damage(path, line, number)
+            yield whole_file_error(path, line, number)
         elif not _is_strict_json(line.text):
             try:
-                yield from damaged_mentions(parse(line))[:1]
+                yield from errors_over_mentions(parse(line))[:1]
             except UnreadableError as error:
-                yield total_damage(path, str(error), number)
+                yield whole_file_error(path, str(error), number)
 
 
 def _is_strict_json(text: str) -> bool:

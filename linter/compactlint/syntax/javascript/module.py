@@ -1,11 +1,11 @@
 """Lowers a TypeScript or JavaScript module."""
 
-from compactlint.base.source import Damage, Source
+from compactlint.base.source import ParseError, Source
 from compactlint.syntax import ir, sitter
+from compactlint.syntax.javascript import definitions, expressions, imports, literals, statements
+from compactlint.syntax.javascript.lowering import Lowering
+from compactlint.syntax.javascript.tree import parse_tree
 from compactlint.syntax.limits import stack_room
-from compactlint.syntax.script import definitions, expressions, imports, literals, statements
-from compactlint.syntax.script.lowering import Lowering
-from compactlint.syntax.script.tree import parse_tree
 
 _EXPRESSIONS = literals.EXPRESSIONS | expressions.EXPRESSIONS | definitions.EXPRESSIONS
 _STATEMENTS = statements.STATEMENTS | imports.STATEMENTS | definitions.STATEMENTS
@@ -26,5 +26,5 @@ _TYPES = frozenset(
 @stack_room()
 def lower(source: Source) -> ir.Module:
     root, lowering = parse_tree(source), Lowering(source, _EXPRESSIONS, _STATEMENTS)
-    lowering.damage += (Damage(lowering.span(node), sitter.describe(node)) for node in sitter.errors(root, _TYPES))
-    return ir.Module(source, lowering.block(root.named_children), lowering.damage)
+    lowering.errors += (ParseError(lowering.span(node), sitter.describe(node)) for node in sitter.errors(root, _TYPES))
+    return ir.Module(source, lowering.block(root.named_children), lowering.errors)

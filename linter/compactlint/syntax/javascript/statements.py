@@ -3,8 +3,8 @@
 from tree_sitter import Node
 
 from compactlint.syntax import build, ir
-from compactlint.syntax.script.literals import named
-from compactlint.syntax.script.lowering import Lowering, Statements, has_token, is_damaged
+from compactlint.syntax.javascript.literals import named
+from compactlint.syntax.javascript.lowering import Lowering, Statements, has_own_error, has_token
 from compactlint.syntax.sitter import named_children
 
 _WITHOUT_EFFECT = (
@@ -38,7 +38,7 @@ def _declaration(lowering: Lowering, node: Node) -> ir.Body:
             body.append(lowering.opaque(child))
             continue
         span, target = lowering.span(node if len(declarators) == 1 else child), lowering.required(child, "name")
-        value = lowering.opaque(child) if is_damaged(child) else lowering.optional(child, "value")
+        value = lowering.opaque(child) if has_own_error(child) else lowering.optional(child, "value")
         body.append(ir.Assign(span, target, value and named(value, target), binding, None, *lowering.annotation(child)))
     return tuple(body)
 
@@ -112,7 +112,7 @@ def _try(lowering: Lowering, node: Node) -> ir.Body:
 
 
 def _return(lowering: Lowering, node: Node) -> ir.Body:
-    value = lowering.opaque(node) if is_damaged(node) else lowering.operand(node) if named_children(node) else None
+    value = lowering.opaque(node) if has_own_error(node) else lowering.operand(node) if named_children(node) else None
     return (ir.Return(lowering.span(node), value),)
 
 

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from compactlint.base.source import Span
 from compactlint.syntax import build, ir
-from compactlint.syntax.script.lowering import Expressions, Lowering, has_token, is_damaged
+from compactlint.syntax.javascript.lowering import Expressions, Lowering, has_own_error, has_token
 from compactlint.syntax.sitter import named_children
 
 _KEYWORDS: dict[str, ir.Scalar] = {"true": True, "false": False, "null": None}
@@ -123,7 +123,7 @@ def _default(lowering: Lowering, node: Node) -> ir.Node:
 
 def _entry(lowering: Lowering, node: Node) -> ir.Pair | ir.Spread:
     span = lowering.span(node)
-    if is_damaged(node):
+    if has_own_error(node):
         return ir.Spread(span, lowering.opaque(node))
     match node.type:
         case "pair" | "pair_pattern":

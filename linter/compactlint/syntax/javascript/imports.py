@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from compactlint.syntax import ir
-from compactlint.syntax.script.literals import named, word
-from compactlint.syntax.script.lowering import Lowering, Statements, has_token
+from compactlint.syntax.javascript.literals import named, word
+from compactlint.syntax.javascript.lowering import Lowering, Statements, has_token
 from compactlint.syntax.sitter import named_children
 
 

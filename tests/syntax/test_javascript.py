@@ -95,7 +95,7 @@ LOWERED = [
 def test_lowering(code, tree):
     module = lower("a.ts", code)
     assert show(module) == tree
-    assert not module.damage
+    assert not module.errors
 
 
 @pytest.mark.parametrize("name", ["a.js", "a.ts", "a.tsx"])
@@ -112,7 +112,7 @@ def test_expressions_in_jsx_remain(name):
     module = lower(name, 'x = <a href="?b&c" on={() => f()}>Q & A && more {d && g()}</a>')
     assert texts(module, ir.Call) == ["f()", "g()"]
     assert texts(module, ir.Logical) == ["d && g()"]
-    assert not module.damage
+    assert not module.errors
 
 
 @pytest.mark.parametrize(
@@ -129,12 +129,12 @@ def test_spans(code, kind, expected):
     assert texts(lower("a.ts", code), kind) == expected
 
 
-def test_a_damaged_object_does_not_pass_for_a_whole_one():
+def test_an_unparsable_object_does_not_pass_for_a_whole_one():
     module = lower("a.ts", "const a = {b: 1, c d, e: 2};\nconst f = 3;")
-    damaged, intact = module.body
-    assert isinstance(damaged.value, ir.Opaque) or any(isinstance(entry, ir.Spread) for entry in damaged.value.entries)
+    broken, intact = module.body
+    assert isinstance(broken.value, ir.Opaque) or any(isinstance(entry, ir.Spread) for entry in broken.value.entries)
     assert show(intact) == "Assign(f 3 BLOCK)"
-    assert [damage.span.location.line for damage in module.damage] == [1]
+    assert [error.span.location.line for error in module.errors] == [1]
 
 
 def test_only_arrow_functions_borrow_this():

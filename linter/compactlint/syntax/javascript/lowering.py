@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct, field
 from tree_sitter import Node
 
-from compactlint.base.source import Damage, Source, Span
+from compactlint.base.source import ParseError, Source, Span
 from compactlint.syntax import ir
 from compactlint.syntax.annotations import class_named_by
 from compactlint.syntax.limits import MAX_CHAIN, TOO_CHAINED
@@ -16,7 +16,7 @@ Expressions: TypeAlias = dict[str, Callable[["Lowering", Node], ir.Node]]
 Statements: TypeAlias = dict[str, Callable[["Lowering", Node], ir.Body]]
 
 
-def is_damaged(node: Node) -> bool:
+def has_own_error(node: Node) -> bool:
     """Whether the node's own syntax is broken, rather than that of something within it."""
     return node.has_error and any(child.is_error or child.is_missing for child in node.children)
 
@@ -29,7 +29,7 @@ class Lowering(Struct):
     source: Source
     expressions: Expressions
     statements: Statements
-    damage: list[Damage] = field(default_factory=list)
+    errors: list[ParseError] = field(default_factory=list)
     _depth: int = 0
 
     def span(self, node: Node) -> Span:
@@ -44,8 +44,8 @@ class Lowering(Struct):
         self._depth += 1
         lowered = self.expressions.get(node.type, Lowering.opaque)(self, node)
         self._depth -= 1
-        # What is left of a damaged literal must not pass for the whole of it.
-        return ir.Opaque(self.span(node), (lowered,)) if node.has_error and is_damaged(node) else lowered
+        # What is left of an unparsable literal must not pass for the whole of it.
+        return ir.Opaque(self.span(node), (lowered,)) if node.has_error and has_own_error(node) else lowered
 
     def statement(self, node: Node) -> ir.Body:
         if not (lower := self.statements.get(node.type)):
@@ -105,6 +105,6 @@ class Lowering(Struct):
         return ir.Opaque(self.span(node), tuple(part for part in parts if type(part) is not ir.Opaque or part.parts))
 
     def _too_deep(self, node: Node) -> ir.Node:
-        if not (self.damage and self.damage[-1].reason == TOO_CHAINED):
-            self.damage.append(Damage(self.span(node), TOO_CHAINED))
+        if not (self.errors and self.errors[-1].reason == TOO_CHAINED):
+            self.errors.append(ParseError(self.span(node), TOO_CHAINED))
         return ir.Opaque(self.span(node))

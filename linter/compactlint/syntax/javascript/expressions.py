@@ -5,8 +5,8 @@ from typing import Literal
 from tree_sitter import Node
 
 from compactlint.syntax import build, ir
-from compactlint.syntax.script.literals import named
-from compactlint.syntax.script.lowering import Expressions, Lowering, has_token, is_damaged
+from compactlint.syntax.javascript.literals import named
+from compactlint.syntax.javascript.lowering import Expressions, Lowering, has_own_error, has_token
 from compactlint.syntax.sitter import named_children
 
 _NAMES = (
@@ -97,7 +97,7 @@ def _call(lowering: Lowering, node: Node) -> ir.Node:
     if arguments.type == "template_string":
         template = lowering.expression(arguments)
         return template if callee.span.text in _LAYOUT_TAGS else ir.Opaque(span, (callee, template))
-    if is_damaged(arguments):
+    if has_own_error(arguments):
         return ir.Call(span, callee, (ir.Spread(lowering.span(arguments), lowering.opaque(arguments)),))
     return ir.Call(span, callee, tuple([lowering.expression(child) for child in named_children(arguments)]))
 

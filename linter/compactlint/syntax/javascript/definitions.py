@@ -6,9 +6,9 @@ from functools import partial
 from tree_sitter import Node
 
 from compactlint.syntax import build, ir
+from compactlint.syntax.javascript.literals import key, method_key, named
+from compactlint.syntax.javascript.lowering import Expressions, Lowering, Statements, has_token
 from compactlint.syntax.limits import stack_room
-from compactlint.syntax.script.literals import key, method_key, named
-from compactlint.syntax.script.lowering import Expressions, Lowering, Statements, has_token
 from compactlint.syntax.sitter import named_children
 
 _FUNCTION_DECLARATIONS = ("function_declaration", "generator_function_declaration")
