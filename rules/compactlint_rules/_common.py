@@ -1,10 +1,10 @@
 """The questions and the wording that several rules share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from compactlint.base import wording
 from compactlint.base.intents import Remedy, SetNumber
-from compactlint.base.rule import Note
+from compactlint.base.rule import Note, Unchecked
 from compactlint.base.source import Span
 from compactlint.model.fields import Constant, Field
 from compactlint.model.request import Edit, ModelChoice, Request
@@ -13,6 +13,24 @@ from compactlint.spec.features import Feature
 COMPACTION = (Feature.COMPACT, Feature.ON_DEMAND)
 REJECTED = "The API rejects the request."
 TOOL_CALL_COST = "The summariser may call a tool instead of summarising, and that pass is still billed."
+
+
+def using(*features: Feature) -> Callable[[Request], object]:
+    """For a rule that applies where one of some features is used."""
+    return lambda request: request.uses(*features)
+
+
+def reply_gaps(request: Request, gap: Unchecked | None) -> Iterator[Unchecked]:
+    if gap or not request.is_sent:
+        yield from [gap] if gap else request.call_gaps()
+
+
+def instruction_gaps(request: Request, reading: Callable[[str], bool | None]) -> Iterator[Unchecked]:
+    for edit in request.edits_of(*COMPACTION):
+        yield from edit.gaps("instructions")
+    for _, text in custom_instructions(request):
+        if reading(str(text.value)) is None:
+            yield Unchecked("the instructions are in a language that is not understood", text.span)
 
 
 def listed(names: Iterable[object], most: int = 3) -> str:

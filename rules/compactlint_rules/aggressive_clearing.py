@@ -2,18 +2,18 @@ from collections.abc import Iterator
 from itertools import product
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.model.request import Edit, Request
 from compactlint.spec.features import Feature
-from compactlint_rules._common import used_here
+from compactlint_rules._common import used_here, using
 
 _FEWEST_KEPT = 2
 _LEAST_PERCENT = 5
 _REPEATS = "The model may repeat calls that it no longer sees."
 
 
-@rule("aggressive-clearing", Severity.ADVICE)
-def check(request: Request) -> Iterator[Fault]:
+@rule("aggressive-clearing", Severity.ADVICE, applies=using(Feature.CLEAR_TOOL_USES))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """Clearing takes more than the model is likely to spare, or gains little.
 
     ## What it finds
@@ -47,6 +47,7 @@ def check(request: Request) -> Iterator[Fault]:
     ```
     """
     for edit in request.edits_of(Feature.CLEAR_TOOL_USES):
+        yield from edit.gaps("keep", "clear_tool_inputs", "clear_at_least")
         yield from _few_kept(edit)
         yield from _inputs_cleared(edit, request.spelling.key("clear_tool_inputs"))
         yield from _small_gain(edit, request.spelling.key("clear_at_least"), request.uses_cache)

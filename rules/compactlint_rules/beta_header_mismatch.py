@@ -5,13 +5,13 @@ from msgspec import Struct
 from compactlint.base import wording
 from compactlint.base.finding import Severity
 from compactlint.base.intents import AddElement, Data, Intent, Remedy, ReplaceName, ReplaceValue, SetKey
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.base.source import Span
 from compactlint.model.betas import HEADER, Betas, Slot
 from compactlint.model.fields import Field
 from compactlint.model.request import Request, lacks
 from compactlint.spec.features import Feature, is_misspelling
-from compactlint_rules._common import REJECTED, listed
+from compactlint_rules._common import REJECTED, listed, using
 
 
 class _Diagnosis(Struct, frozen=True):
@@ -22,8 +22,8 @@ class _Diagnosis(Struct, frozen=True):
     is_safe: bool = True
 
 
-@rule("beta-header-mismatch", Severity.ERROR, acceptance=True, replaces=("beta-without-edit",))
-def check(request: Request) -> Iterator[Fault]:
+@rule("beta-header-mismatch", Severity.ERROR, applies=using(*Feature), acceptance=True, replaces=("beta-without-edit",))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """A feature's beta does not reach the wire.
 
     ## What it finds
@@ -84,6 +84,7 @@ def check(request: Request) -> Iterator[Fault]:
         if edit.feature and lacks(edit.when, betas.may_send(edit.feature.beta), within=request.when)
     ]
     if not missing:
+        yield from request.beta_gaps()
         return
     features = list(dict.fromkeys(feature for _, feature in missing))
     names = list(dict.fromkeys(feature.beta for feature in features))

@@ -7,7 +7,7 @@ from compactlint.spec.features import Feature
 from compactlint_rules._common import used_here
 
 
-@rule("beta-without-edit", Severity.WARNING)
+@rule("beta-without-edit", Severity.WARNING, applies=lambda request: request.betas.when_sent(Feature.COMPACT.beta))
 def check(request: Request) -> Iterator[Fault]:
     """The compaction beta is sent, but nothing compacts.
 

@@ -2,15 +2,15 @@ from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
 from compactlint.base.intents import MoveFirst, Prepend, Remedy
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.base.source import Span
 from compactlint.model.request import Request
 from compactlint.spec.features import Feature
-from compactlint_rules._common import REJECTED, used_here
+from compactlint_rules._common import REJECTED, used_here, using
 
 
-@rule("clear-thinking-not-first", Severity.ERROR, acceptance=True)
-def check(request: Request) -> Iterator[Fault]:
+@rule("clear-thinking-not-first", Severity.ERROR, applies=using(Feature.CLEAR_THINKING), acceptance=True)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The thinking edit follows another edit.
 
     ## What it finds
@@ -34,6 +34,8 @@ def check(request: Request) -> Iterator[Fault]:
     CONTEXT = {"edits": [{"type": "clear_thinking_20251015", "keep": "all"}, {"type": "compact_20260112"}]}
     ```
     """
+    if request.may_have_other_edits or any(edit.field.is_many for edit in request.edits):
+        yield Unchecked("the order of the edits is only known at run time", request.config.span)
     ordered = [edit for edit in request.edits if edit.feature and not edit.field.is_many]
     for place, edit in enumerate(ordered):
         earlier = [

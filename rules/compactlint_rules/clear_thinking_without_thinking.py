@@ -1,15 +1,15 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.interp.guards import any_of
 from compactlint.model.request import Request, lacks
 from compactlint.spec.features import Feature
-from compactlint_rules._common import REJECTED, model_note
+from compactlint_rules._common import REJECTED, model_note, using
 
 
-@rule("clear-thinking-without-thinking", Severity.ERROR, acceptance=True)
-def check(request: Request) -> Iterator[Fault]:
+@rule("clear-thinking-without-thinking", Severity.ERROR, applies=using(Feature.CLEAR_THINKING), acceptance=True)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """Thinking is cleared on a request that does not think.
 
     ## What it finds
@@ -61,6 +61,9 @@ def check(request: Request) -> Iterator[Fault]:
     thinking = request.body.get("thinking")
     disabled = thinking.get("type").equals("disabled")
     for edit in request.edits_of(Feature.CLEAR_THINKING):
+        if thinking.under(edit.when).is_absent:
+            yield from request.model_gaps(edit.when)
+        yield from thinking.under(edit.when).get("type").gaps("`thinking`")
         off = [choice for choice, model in request.models(edit.when).listed if model.thinking_default == "off"]
         on_by_default = ~any_of(choice.when for choice in off)
         thinks = ~disabled & (thinking.may_be_set | on_by_default)

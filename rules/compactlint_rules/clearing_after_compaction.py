@@ -2,13 +2,17 @@ from collections.abc import Iterator
 from itertools import product
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.model.request import Request
 from compactlint.spec.features import MINIMUM_COMPACT_TRIGGER, Feature
 
 
-@rule("clearing-after-compaction", Severity.WARNING)
-def check(request: Request) -> Iterator[Fault]:
+@rule(
+    "clearing-after-compaction",
+    Severity.WARNING,
+    applies=lambda request: request.uses(Feature.CLEAR_TOOL_USES) and request.uses(Feature.COMPACT),
+)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """Tool results are cleared no earlier than compaction runs.
 
     ## What it finds
@@ -44,6 +48,7 @@ def check(request: Request) -> Iterator[Fault]:
     ```
     """
     for clearing, compaction in product(request.edits_of(Feature.CLEAR_TOOL_USES), request.edits_of(Feature.COMPACT)):
+        yield from (*clearing.gaps("trigger"), *compaction.gaps("trigger"))
         for clear, compact in product(clearing.counts("trigger"), compaction.counts("trigger")):
             # A trigger under the floor is `invalid-config`'s to report.
             if (clear.when & compact.when).can_hold() and clear.value >= compact.value >= MINIMUM_COMPACT_TRIGGER:

@@ -2,12 +2,12 @@ from collections.abc import Iterator
 
 from compactlint.base.finding import Confidence, Severity
 from compactlint.base.intents import Intent, JoinText, ReadVariable, Remedy
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.model.handling import Loss, LossKind
 from compactlint.model.request import Request
 from compactlint.spec.features import Feature
 from compactlint.spec.prices import dollars, summary_cost
-from compactlint_rules._common import COMPACTION, compaction_notes
+from compactlint_rules._common import COMPACTION, compaction_notes, reply_gaps, using
 
 _WORDING = {
     LossKind.TEXT: (
@@ -29,8 +29,8 @@ _WORDING = {
 }
 
 
-@rule("compaction-block-dropped", Severity.ERROR)
-def check(request: Request) -> Iterator[Fault]:
+@rule("compaction-block-dropped", Severity.ERROR, applies=using(*COMPACTION))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The assistant's turn goes back into the history without its compaction block.
 
     ## What it finds
@@ -87,6 +87,7 @@ def check(request: Request) -> Iterator[Fault]:
         messages.append({"role": "assistant", "content": response.content})
     ```
     """
+    yield from reply_gaps(request, request.handling.history_gap)
     for loss in request.handling.losses:
         message, advice = _WORDING[loss.kind]
         yield Fault(

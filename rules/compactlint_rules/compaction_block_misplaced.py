@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.model.request import Request
-from compactlint_rules._common import COMPACTION, compaction_notes
+from compactlint_rules._common import COMPACTION, compaction_notes, reply_gaps, using
 
 
-@rule("compaction-block-misplaced", Severity.ERROR)
-def check(request: Request) -> Iterator[Fault]:
+@rule("compaction-block-misplaced", Severity.ERROR, applies=using(*COMPACTION))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The compaction block sits beside the messages that it should replace.
 
     ## What it finds
@@ -60,6 +60,7 @@ def check(request: Request) -> Iterator[Fault]:
             messages[:] = [{"role": "assistant", "content": response.content}]
     ```
     """
+    yield from reply_gaps(request, request.handling.history_gap)
     for place in request.handling.misplacements:
         if place.is_ahead:
             side, cost = "ahead of", "The old messages are still sent and billed."

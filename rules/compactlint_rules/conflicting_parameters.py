@@ -1,16 +1,16 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.interp.guards import Guard, any_of
 from compactlint.model.fields import Field
 from compactlint.model.request import Edit, Request
 from compactlint.spec.features import Feature
-from compactlint_rules._common import REJECTED, compaction_notes
+from compactlint_rules._common import REJECTED, compaction_notes, using
 
 
-@rule("conflicting-parameters", Severity.ERROR, acceptance=True)
-def check(request: Request) -> Iterator[Fault]:
+@rule("conflicting-parameters", Severity.ERROR, applies=using(*Feature), acceptance=True)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The request combines parameters that exclude each other.
 
     ## What it finds
@@ -59,6 +59,8 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
+    if request.on_demand:
+        yield from request.call_gaps()
     if not request.is_runner and not request.never_grows:
         yield from _beside_on_demand(request)
         yield from _beside_thread(request)

@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from compactlint.base.finding import Severity
 from compactlint.base.rule import Fault, Note, rule
 from compactlint.model.request import Request
-from compactlint_rules._common import COMPACTION, TOOL_CALL_COST
+from compactlint_rules._common import COMPACTION, TOOL_CALL_COST, using
 
 
-@rule("default-prompt-with-tools", Severity.ADVICE)
+@rule("default-prompt-with-tools", Severity.ADVICE, applies=using(*COMPACTION))
 def check(request: Request) -> Iterator[Fault]:
     """Compaction runs with tools and the default prompt.
 

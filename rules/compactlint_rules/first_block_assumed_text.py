@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
 from compactlint.base.intents import JoinText, Remedy
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.model.request import Request
-from compactlint_rules._common import COMPACTION, compaction_notes
+from compactlint_rules._common import COMPACTION, compaction_notes, reply_gaps, using
 
 
-@rule("first-block-assumed-text", Severity.ERROR)
-def check(request: Request) -> Iterator[Fault]:
+@rule("first-block-assumed-text", Severity.ERROR, applies=using(*COMPACTION))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The first content block is read as text while compaction is on.
 
     ## What it finds
@@ -61,6 +61,7 @@ def check(request: Request) -> Iterator[Fault]:
         print("".join(block.text for block in response.content if block.type == "text"))
     ```
     """
+    yield from reply_gaps(request, request.handling.reply_gap)
     for read in request.handling.first_block_reads:
         yield Fault(
             read,

@@ -1,20 +1,22 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.interp.guards import any_of
 from compactlint.model.handling import CarriedBlock
 from compactlint.model.request import Request
 from compactlint.spec.features import Feature
+from compactlint_rules._common import COMPACTION, reply_gaps
 
 
 @rule(
     "history-sent-without-compaction",
     Severity.ERROR,
+    applies=lambda request: request.handling.carried or request.uses(*COMPACTION),
     acceptance=True,
     replaces=("beta-header-mismatch", "beta-without-edit"),
 )
-def check(request: Request) -> Iterator[Fault]:
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """A history that holds a compaction block is sent without what the block needs.
 
     ## What it finds
@@ -75,6 +77,8 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
+    if request.uses(*COMPACTION):
+        yield from reply_gaps(request, request.handling.history_gap)
     verb = "can hold" if request.is_sent else "hold"
     for block in request.handling.carried:
         if needs := list(_unmet_needs(request, block)):

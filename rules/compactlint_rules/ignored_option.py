@@ -1,12 +1,15 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.model.request import Request
+from compactlint.spec.features import Feature
 
 
-@rule("ignored-option", Severity.ERROR, acceptance=True)
-def check(request: Request) -> Iterator[Fault]:
+@rule(
+    "ignored-option", Severity.ERROR, applies=lambda request: request.ignored or request.uses(*Feature), acceptance=True
+)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """A framework drops the option without a word.
 
     ## What it finds
@@ -37,6 +40,7 @@ def check(request: Request) -> Iterator[Fault]:
     agent = Agent("anthropic:claude-opus-5-5", model_settings={"anthropic_context_management": CONTEXT})
     ```
     """
+    yield from request.call_gaps()
     for dropped in request.ignored:
         cost = "The request succeeds as if the option were not there."
         yield Fault(dropped.span, dropped.message, help=dropped.help, cost=cost, remedy=dropped.remedy)

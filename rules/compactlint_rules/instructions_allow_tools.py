@@ -2,15 +2,22 @@ from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
 from compactlint.base.intents import AppendText, Remedy
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.model.fields import Constant
 from compactlint.model.request import Request
 from compactlint.spec.phrasings import forbids_tools, no_tools_sentence
-from compactlint_rules._common import TOOL_CALL_COST, custom_instructions, used_here
+from compactlint_rules._common import (
+    COMPACTION,
+    TOOL_CALL_COST,
+    custom_instructions,
+    instruction_gaps,
+    used_here,
+    using,
+)
 
 
-@rule("instructions-allow-tools", Severity.WARNING)
-def check(request: Request) -> Iterator[Fault]:
+@rule("instructions-allow-tools", Severity.WARNING, applies=using(*COMPACTION))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """Custom compaction instructions do not forbid tool calls.
 
     ## What it finds
@@ -47,6 +54,7 @@ def check(request: Request) -> Iterator[Fault]:
     """
     if request.tools.is_empty:
         return
+    yield from instruction_gaps(request, forbids_tools)
     texts = list(custom_instructions(request))
     for edit, text in texts:
         others = [str(other.value) for owner, other in texts if owner is edit]

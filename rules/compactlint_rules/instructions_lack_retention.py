@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.model.request import Request
 from compactlint.spec.phrasings import asks_for_summary
-from compactlint_rules._common import custom_instructions, used_here
+from compactlint_rules._common import COMPACTION, custom_instructions, instruction_gaps, used_here, using
 
 
-@rule("instructions-lack-retention", Severity.WARNING)
-def check(request: Request) -> Iterator[Fault]:
+@rule("instructions-lack-retention", Severity.WARNING, applies=using(*COMPACTION))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """Custom compaction instructions never ask for a summary.
 
     ## What it finds
@@ -39,6 +39,7 @@ def check(request: Request) -> Iterator[Fault]:
     }
     ```
     """
+    yield from instruction_gaps(request, asks_for_summary)
     for edit, text in custom_instructions(request):
         if asks_for_summary(str(text.value)) is False:
             yield Fault(

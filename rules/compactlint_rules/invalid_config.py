@@ -2,17 +2,22 @@ from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
 from compactlint.base.intents import Intent, Remedy, RenameKey, ReplaceValue, SetKey
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.base.source import Span
 from compactlint.model.fields import Field
 from compactlint.model.request import Request
-from compactlint.spec.features import is_slip
+from compactlint.spec.features import Feature, is_slip
 from compactlint.spec.schema import Kind, Part, Path, Problem, problems
 from compactlint_rules._common import REJECTED, set_number, used_here
 
 
-@rule("invalid-config", Severity.ERROR, acceptance=True)
-def check(request: Request) -> Iterator[Fault]:
+@rule(
+    "invalid-config",
+    Severity.ERROR,
+    applies=lambda request: request.config.is_given or request.on_demand or request.refused,
+    acceptance=True,
+)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The config breaks the API's schema.
 
     ## What it finds
@@ -44,6 +49,8 @@ def check(request: Request) -> Iterator[Fault]:
     }
     ```
     """
+    for edit in request.edits_of(Feature.COMPACT):
+        yield from edit.gaps("trigger")
     parts: list[tuple[Field, Part]] = [(request.config, "context_management")] if request.config.is_set else []
     parts += [(edit.field, "edit") for edit in request.edits]
     parts += [(edit.field, "compaction") for edit in request.on_demand]

@@ -2,14 +2,14 @@ from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
 from compactlint.base.intents import Data, Remedy, SetKey
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.base.wording import counted
 from compactlint.model.fields import Number
 from compactlint.model.request import Edit, Request
 from compactlint.spec.features import Feature
 from compactlint.spec.prices import clearing_payback, dollars
 from compactlint.spec.spelling import sample
-from compactlint_rules._common import set_number
+from compactlint_rules._common import set_number, using
 
 _USUAL_TRIGGER = 100_000
 _ONE_RESULT = 2_000  # tokens
@@ -20,8 +20,8 @@ _EFFECTS = {
 }
 
 
-@rule("missing-clear-at-least", Severity.WARNING)
-def check(request: Request) -> Iterator[Fault]:
+@rule("missing-clear-at-least", Severity.WARNING, applies=using(Feature.CLEAR_TOOL_USES))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """Tool results are cleared with no minimum gain.
 
     ## What it finds
@@ -56,6 +56,7 @@ def check(request: Request) -> Iterator[Fault]:
     """
     key = request.spelling.key("clear_at_least")
     for edit in request.edits_of(Feature.CLEAR_TOOL_USES):
+        yield from edit.gaps("clear_at_least")
         minimum = edit.option("clear_at_least")
         zero = next((count for count in edit.counts("clear_at_least") if count.value == 0), None)
         if edit.misspells("clear_at_least") or not (zero or minimum.is_absent):

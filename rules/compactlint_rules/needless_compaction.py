@@ -4,9 +4,10 @@ from compactlint.base.finding import Severity
 from compactlint.base.rule import Fault, rule
 from compactlint.model.request import Request
 from compactlint.spec.features import Feature
+from compactlint_rules._common import using
 
 
-@rule("needless-compaction", Severity.ADVICE)
+@rule("needless-compaction", Severity.ADVICE, applies=using(Feature.COMPACT))
 def check(request: Request) -> Iterator[Fault]:
     """Compaction is turned on for a single turn without tools.
 

@@ -6,7 +6,7 @@ from compactlint.model.request import Request
 from compactlint.spec.features import Feature
 
 
-@rule("removed-compaction-control", Severity.WARNING)
+@rule("removed-compaction-control", Severity.WARNING, applies=lambda request: request.is_runner)
 def check(request: Request) -> Iterator[Fault]:
     """The tool runner is given the removed `compaction_control`.
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
 from compactlint.base.intents import AddElement, Remedy, SetKey
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.model.request import Edit, Request
 from compactlint.spec.features import Feature
 from compactlint.spec.models import tier_of
@@ -12,8 +12,12 @@ _TITLE = "Keep all thinking"
 _COST = "The context, the cache and the bill differ from one model to the next."
 
 
-@rule("thinking-keep-unset", Severity.WARNING)
-def check(request: Request) -> Iterator[Fault]:
+@rule(
+    "thinking-keep-unset",
+    Severity.WARNING,
+    applies=lambda request: request.thinking_on or request.uses(Feature.CLEAR_THINKING),
+)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """How much earlier thinking is kept depends on which model runs.
 
     ## What it finds
@@ -69,6 +73,7 @@ def check(request: Request) -> Iterator[Fault]:
     ```
     """
     for edit in request.edits_of(Feature.CLEAR_THINKING):
+        yield from edit.option("keep").gaps("`keep`")
         yield from _edit_without_keep(request, edit)
     if _relies_on_default(request):
         yield from _defaults_differ(request)

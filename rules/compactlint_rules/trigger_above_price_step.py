@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.model.request import Request
 from compactlint.spec.features import Feature
-from compactlint_rules._common import model_note, used_here
+from compactlint_rules._common import model_note, used_here, using
 
 
-@rule("trigger-above-price-step", Severity.ADVICE)
-def check(request: Request) -> Iterator[Fault]:
+@rule("trigger-above-price-step", Severity.ADVICE, applies=using(Feature.COMPACT))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """Compaction starts only after the model's price has stepped up.
 
     ## What it finds
@@ -61,6 +61,7 @@ def check(request: Request) -> Iterator[Fault]:
     ```
     """
     for edit in request.edits_of(Feature.COMPACT):
+        yield from (*edit.gaps("trigger"), *request.model_gaps(edit.when))
         for trigger in edit.counts("trigger"):
             for choice, model in request.models(trigger.when).listed:
                 if (step := model.price_step) and trigger.value > step.tokens:

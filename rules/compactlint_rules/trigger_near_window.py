@@ -1,19 +1,19 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.interp.guards import Guard
 from compactlint.model.request import ModelChoice, Request
 from compactlint.spec.features import Feature
-from compactlint_rules._common import model_note, set_number, used_here
+from compactlint_rules._common import model_note, set_number, used_here, using
 
 _ADVISED_RATIO = 0.6
 _NEVER_COMPACTS = "The window fills before compaction can run."
 _MAY_OVERFLOW = "One large turn can overflow the window."
 
 
-@rule("trigger-near-window", Severity.WARNING)
-def check(request: Request) -> Iterator[Fault]:
+@rule("trigger-near-window", Severity.WARNING, applies=using(Feature.COMPACT))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The compaction trigger leaves too little room below the context window.
 
     ## What it finds
@@ -46,10 +46,13 @@ def check(request: Request) -> Iterator[Fault]:
     ```
     """
     for edit in request.edits_of(Feature.COMPACT):
+        yield from edit.gaps("trigger")
         option = edit.option("trigger").get("value")
         for trigger in edit.counts("trigger"):
             window, choice = _smallest_window(request, trigger.when)
             if trigger.value <= window * request.max_trigger_ratio:
+                if choice is None and trigger.value > request.catalogue.smallest_window * request.max_trigger_ratio:
+                    yield from request.model_gaps(trigger.when)
                 continue
             whose = f"`{choice.spelling}`'s" if choice else "the largest known"
             share, is_past = trigger.value / window, trigger.value >= window

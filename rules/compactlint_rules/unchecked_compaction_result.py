@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.model.request import Request
-from compactlint_rules._common import COMPACTION, compaction_notes
+from compactlint_rules._common import COMPACTION, compaction_notes, reply_gaps, using
 
 
-@rule("unchecked-compaction-result", Severity.ERROR)
-def check(request: Request) -> Iterator[Fault]:
+@rule("unchecked-compaction-result", Severity.ERROR, applies=using(*COMPACTION))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The history is cut with no check that a summary came back.
 
     ## What it finds
@@ -58,6 +58,7 @@ def check(request: Request) -> Iterator[Fault]:
             messages[:] = [{"role": "assistant", "content": response.content}]
     ```
     """
+    yield from reply_gaps(request, request.handling.history_gap)
     wanted = "that the stop reason is `compaction`" if request.on_demand else "that the block's `content` is not null"
     for cut in request.handling.unchecked_cuts:
         yield Fault(

@@ -1,13 +1,14 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.model.request import Request
 from compactlint.spec.features import Feature
+from compactlint_rules._common import reply_gaps, using
 
 
-@rule("unhandled-compaction-pause", Severity.ERROR)
-def check(request: Request) -> Iterator[Fault]:
+@rule("unhandled-compaction-pause", Severity.ERROR, applies=using(Feature.COMPACT))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The request pauses after compaction, and nothing resumes it.
 
     ## What it finds
@@ -60,11 +61,12 @@ def check(request: Request) -> Iterator[Fault]:
             turn(messages)
     ```
     """
-    if request.is_runner or not request.handling.ignores_pause:
-        return
-    for edit in request.edits_of(Feature.COMPACT):
-        pause = edit.option("pause_after_compaction")
-        if pause.equals(True):
+    for edit in () if request.is_runner else request.edits_of(Feature.COMPACT):
+        yield from edit.gaps("pause_after_compaction")
+        if not (pause := edit.option("pause_after_compaction")).equals(True):
+            continue
+        yield from reply_gaps(request, request.handling.pause_gap)
+        if request.handling.ignores_pause:
             yield Fault(
                 pause.entry or edit.span,
                 "The request pauses after compaction, but the `compaction` stop reason is never checked.",

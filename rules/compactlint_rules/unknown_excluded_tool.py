@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.model.request import Request
 from compactlint.spec.features import Feature, nearest
 from compactlint_rules._common import listed, used_here
@@ -9,8 +9,12 @@ from compactlint_rules._common import listed, used_here
 _MOST_SHOWN = 8
 
 
-@rule("unknown-excluded-tool", Severity.WARNING)
-def check(request: Request) -> Iterator[Fault]:
+@rule(
+    "unknown-excluded-tool",
+    Severity.WARNING,
+    applies=lambda request: any(edit.option("exclude_tools").may_be_set for edit in request.edits),
+)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """`exclude_tools` names a tool that the request does not have.
 
     ## What it finds
@@ -71,9 +75,13 @@ def check(request: Request) -> Iterator[Fault]:
     ```
     """
     tools = request.tools.names
+    if not request.tools.is_complete:
+        yield from request.call_gaps()
+        yield Unchecked("not all of the request's tools are known", request.body.get("tools").span)
     if not request.tools.is_complete or not tools:
         return
     for edit in request.edits_of(Feature.CLEAR_TOOL_USES):
+        yield from edit.gaps("exclude_tools")
         excluded = edit.option("exclude_tools")
         names = [name for element in excluded.elements() for name in element.constants()]
         for name in names:

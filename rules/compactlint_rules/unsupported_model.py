@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, rule
+from compactlint.base.rule import Fault, Unchecked, rule
 from compactlint.model.request import Request
 from compactlint.spec.features import Feature
-from compactlint_rules._common import COMPACTION, REJECTED, compaction_notes, listed, used_here
+from compactlint_rules._common import COMPACTION, REJECTED, compaction_notes, listed, used_here, using
 
 
-@rule("unsupported-model", Severity.ERROR, acceptance=True)
-def check(request: Request) -> Iterator[Fault]:
+@rule("unsupported-model", Severity.ERROR, applies=using(*COMPACTION), acceptance=True)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """Compaction is asked of a model that lacks it.
 
     ## What it finds
@@ -57,6 +57,7 @@ def check(request: Request) -> Iterator[Fault]:
     ```
     """
     for edit in request.edits_of(*COMPACTION):
+        yield from request.model_gaps(edit.when)
         is_threshold = edit.feature is Feature.COMPACT
         unable = [
             choice

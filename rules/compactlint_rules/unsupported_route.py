@@ -1,12 +1,19 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Severity
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.model.request import Request
+from compactlint.spec.features import Feature
 
 
-@rule("unsupported-route", Severity.ERROR, acceptance=True, replaces=("beta-header-mismatch",))
-def check(request: Request) -> Iterator[Fault]:
+@rule(
+    "unsupported-route",
+    Severity.ERROR,
+    applies=lambda request: request.unsupported or request.uses(*Feature),
+    acceptance=True,
+    replaces=("beta-header-mismatch",),
+)
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """The call cannot carry the feature.
 
     ## What it finds
@@ -56,6 +63,7 @@ def check(request: Request) -> Iterator[Fault]:
         )
     ```
     """
+    yield from filter(None, (*request.call_gaps(), request.doubtful_route))
     if obstacle := request.unsupported:
         config = request.config if request.config.is_set else request.body.get("compaction")
         yield Fault(

@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
 from compactlint.base.finding import Confidence, Severity
-from compactlint.base.rule import Fault, Note, rule
+from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.model.request import Request
-from compactlint_rules._common import COMPACTION, compaction_notes
+from compactlint_rules._common import COMPACTION, compaction_notes, reply_gaps, using
 
 
-@rule("usage-ignores-iterations", Severity.WARNING)
-def check(request: Request) -> Iterator[Fault]:
+@rule("usage-ignores-iterations", Severity.WARNING, applies=using(*COMPACTION))
+def check(request: Request) -> Iterator[Fault | Unchecked]:
     """Token usage is counted without the compaction pass.
 
     ## What it finds
@@ -62,6 +62,7 @@ def check(request: Request) -> Iterator[Fault]:
             totals["input"] += part.input_tokens
     ```
     """
+    yield from reply_gaps(request, request.handling.usage_gap)
     if (uncounted := request.handling.uncounted) is None:
         return
     culprit = "This condition on the iterations leaves" if uncounted.skipped_by else "These token counts leave"

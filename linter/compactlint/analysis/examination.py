@@ -1,11 +1,12 @@
 """What examining one file that mentions a feature yields. It is plain data, so it can be cached."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from compactlint.base.finding import Finding
 from compactlint.base.outcome import Notice
 from compactlint.base.source import Location
-from compactlint.base.verdict import Verdict
+from compactlint.base.verdict import Status, Verdict
 from compactlint.syntax.ir import Scalar
 
 
@@ -30,12 +31,42 @@ class RequestSummary(Struct, frozen=True):
     models: tuple[str, ...]
     betas: tuple[str, ...]
     edits: tuple[EditSummary, ...]
-    history: str  # what happens to the compaction block; empty when nothing compacts
-    usage: str  # whether the compaction pass is counted; empty when nothing compacts
+    keeps_block: bool
+    counts_passes: bool
     unresolved: tuple[tuple[str, str], ...]  # each part that could not be resolved, and why
     paths: frozenset[str]  # the files that it was worked out from
     may_cache: bool = True
     verdicts: tuple[Verdict, ...] = ()  # one for each rule that was run, by name
+
+    def joined(self, other: "RequestSummary") -> "RequestSummary":
+        """The same request as two callers send it. One path that is clear excuses no other."""
+        order = list(Status)
+        verdicts = sorted((*other.verdicts, *self.verdicts), key=lambda verdict: -order.index(verdict.status))
+        worst = {verdict.rule: verdict for verdict in verdicts}
+        paths = self.paths | other.paths
+        return replace(self, paths=paths, verdicts=tuple(worst[rule] for rule in sorted(worst)))
+
+    def status_of(self, rule: str) -> Status | None:
+        return next((verdict.status for verdict in self.verdicts if verdict.rule == rule), None)
+
+    @property
+    def history(self) -> str:
+        """What happens to the compaction block; empty when nothing compacts."""
+        if self.status_of("compaction-block-misplaced") is Status.FAULT:
+            return "the compaction block is misplaced"
+        clear = "the compaction block is kept" if self.keeps_block else "no later turn needs the compaction block"
+        return _described(self.status_of("compaction-block-dropped"), "the compaction block is dropped", clear)
+
+    @property
+    def usage(self) -> str:
+        clear = "the compaction pass is counted" if self.counts_passes else "no bill is made of the token counts"
+        return _described(self.status_of("usage-ignores-iterations"), "the compaction pass is left out", clear)
+
+
+def _described(status: Status | None, fault: str, clear: str) -> str:
+    return {Status.FAULT: fault, Status.CLEAR: clear, Status.UNCHECKED: "unchecked"}.get(
+        status or Status.NOT_APPLICABLE, ""
+    )
 
 
 class Examination(Struct, frozen=True):

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from functools import partial
 
-from msgspec.structs import replace
-
 from compactlint.analysis.examination import Examination, RequestSummary
 from compactlint.analysis.logs import examine_log
 from compactlint.analysis.search import Search
 from compactlint.analysis.summaries import summarise
-from compactlint.analysis.verdicts import file_finding, findings_of
+from compactlint.analysis.verdicts import file_finding, judge_requests
 from compactlint.base.outcome import Notice
 from compactlint.base.source import Language, Span, language_of
+from compactlint.base.verdict import Verdict
 from compactlint.clients.dispatcher import LIBRARIES
 from compactlint.model.request import Request
 from compactlint.semantic.program import Program
@@ -47,22 +46,22 @@ def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> 
         request.catalogue, request.max_trigger_ratio = Catalogue(own.models), own.max_trigger_ratio
         request.compacts_nearby = partial(_compacts_nearby, program, request, requests)
         request.depends_on |= {module.source.path, *program.imports.manifests}
-    findings = findings_of(requests, settings, module, program)
+    findings, unchecked, verdicts = judge_requests(requests, settings, module, program)
     findings += [file_finding("syntax-error", damage, module.source.path) for damage in program.unread_users]
     notices = [Notice(module.source.path, reason) for reason in search.limits_reached()]
-    return Examination(tuple(findings), _summaries(requests), tuple(notices))
+    return Examination(tuple(findings), _summaries(verdicts), tuple(notices), tuple(unchecked))
 
 
-def _summaries(requests: list[Request]) -> tuple[RequestSummary, ...]:
+def _summaries(verdicts: dict[Request, list[Verdict]]) -> tuple[RequestSummary, ...]:
     """One for each call and set of edits, from the first time that a run met it."""
     found: dict[object, RequestSummary] = {}
-    for summary in map(summarise, filter(_is_relevant, requests)):
-        first = found.setdefault(key := (summary.location, summary.edits), summary)
-        found[key] = replace(first, paths=first.paths | summary.paths)
+    for summary in (summarise(request, given) for request, given in verdicts.items() if _has_feature(request)):
+        key = summary.location, summary.edits
+        found[key] = found[key].joined(summary) if key in found else summary
     return tuple(found.values())
 
 
-def _is_relevant(request: Request) -> bool:
+def _has_feature(request: Request) -> bool:
     has_beta = any(request.betas.when_sent(feature.beta) for feature in Feature)
     return bool(request.config.is_set or request.on_demand or request.ignored or request.handling.carried or has_beta)
 

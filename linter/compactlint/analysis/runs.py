@@ -7,6 +7,7 @@ from msgspec import Struct
 from compactlint.analysis import state
 from compactlint.analysis.needs import depends_on_caller, needed_by
 from compactlint.base import budgets
+from compactlint.base.rule import Unchecked
 from compactlint.clients.call import Call
 from compactlint.clients.dispatcher import Dispatcher
 from compactlint.clients.unsent import send_unsent
@@ -191,8 +192,12 @@ class _Pass:
     def conclude(self, steps: int) -> Run:
         machine, exchanges = self.machine, self.dispatcher.exchanges
         sent = [exchange for exchange in exchanges if exchange.request.is_sent]
-        if not self.cut_short:
-            judge(machine, sent)
+        try:
+            judge(machine, [] if self.cut_short else sent)
+        except budgets.LimitError as error:
+            self.cut_short = str(error)
+        for exchange in sent if self.cut_short else ():
+            exchange.request.handling.give_up(Unchecked(f"the analysis was cut short: {self.cut_short}"))
         for exchange in exchanges:
             exchange.request.depends_on = frozenset(machine.modules)
         # A config that nothing sends is worth its callers' arguments only where it is written.

@@ -6,11 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 from compactlint.analysis.anchors import anchor_of
+from compactlint.base.budgets import LimitError
 from compactlint.base.finding import Confidence, Finding, Fix, Related, Severity
 from compactlint.base.intents import Remedy
 from compactlint.base.registry import load_rule
-from compactlint.base.rule import Fault, Note, Rule
+from compactlint.base.rule import Fault, Note, Rule, Unchecked
 from compactlint.base.source import Span
+from compactlint.base.verdict import Status, Verdict
 from compactlint.fixes.plan import ModuleOf, plan
 from compactlint.fixes.safety.verdict import judged
 from compactlint.model.request import UNRECOGNISED_CLIENT, Request
@@ -24,27 +26,79 @@ class _Account(NamedTuple):
     fault: Fault
 
 
-def findings_of(requests: list[Request], settings: SettingsByFolder, seed: Module, program: Program) -> list[Finding]:
+class Judgement(NamedTuple):
+    findings: list[Finding]
+    unchecked: list[Finding]
+    verdicts: dict[Request, list[Verdict]]
+
+
+def judge_requests(requests: list[Request], settings: SettingsByFolder, seed: Module, program: Program) -> Judgement:
     """One mistake that several requests share is one finding, related to all of them."""
+
+    def module_of(path: str) -> Module | None:
+        return seed if path == seed.source.path else program.files.module(path)
+
     mistakes: defaultdict[tuple[Rule, Span], list[_Account]] = defaultdict(list)
     rules = _request_rules(frozenset[str]().union(*(one.rules for one in settings.values())))
+    result, faulted = Judgement([], [], {}), defaultdict[Request | None, set[Rule]](set)
     for request in requests:
-        for rule, fault in _faults(request, rules, settings):
-            # A later round sees only the paths that compact, and may give another account of the same mistake.
-            if not any(
-                request.first_round is one.request
-                for (other, _), all_ in mistakes.items()
-                if other is rule
-                for one in all_
-            ):
-                mistakes[rule, fault.span].append(_Account(request, fault))
-    return [_finding(rule, accounts, seed, program) for (rule, _), accounts in mistakes.items()]
+        # A later round sees only the paths that compact, and may give another account of the same mistake.
+        answers = {rule: _ask(rule, request) for rule in rules if rule not in faulted[request.first_round]}
+        found = [(rule, one) for rule, given in answers.items() for one in given or () if isinstance(one, Fault)]
+        faulted[request] = {rule for rule, _ in found}
+        for rule, fault in _reported(found, settings):
+            mistakes[rule, fault.span].append(_Account(request, fault))
+        if request.first_round is None:
+            chosen = settings.at(request.span.source.path).rules
+            verdicts = [_verdict(rule, given, request) for rule, given in answers.items() if rule.name in chosen]
+            result.verdicts[request] = [verdict for verdict, _ in verdicts]
+            result.unchecked.extend(_unchecked(verdict, span, request, module_of) for verdict, span in verdicts if span)
+    result.findings.extend(_finding(rule, accounts, module_of, program) for (rule, _), accounts in mistakes.items())
+    return result
+
+
+def _ask(rule: Rule, request: Request) -> list[Fault | Unchecked] | None:
+    """None where the rule does not apply."""
+    if request.never_grows and not rule.acceptance:
+        return None
+    try:
+        gaps = list(request.edit_gaps())
+        return [*gaps, *rule.check(request)] if gaps or rule.applies(request) else None
+    except LimitError as error:
+        return [Unchecked(str(error))]
+
+
+def _verdict(rule: Rule, answers: list[Fault | Unchecked] | None, request: Request) -> tuple[Verdict, Span | None]:
+    """With the place where the trail ended, if it did."""
+    if answers is None:
+        return Verdict(rule.name, Status.NOT_APPLICABLE), None
+    if not answers or any(isinstance(one, Fault) for one in answers):
+        return Verdict(rule.name, Status.FAULT if answers else Status.CLEAR), None
+    gap = next(one for one in answers if isinstance(one, Unchecked))
+    span = gap.span or request.span
+    return Verdict(rule.name, Status.UNCHECKED, gap.reason, span.location), span
+
+
+def _unchecked(verdict: Verdict, span: Span, request: Request, module_of: ModuleOf) -> Finding:
+    module = module_of(span.source.path)
+    return Finding(
+        verdict.rule,
+        Severity.ADVICE,
+        Confidence.HIGH,
+        verdict.reason,
+        cost="",
+        help="",
+        location=span.location,
+        anchor=anchor_of(module, span) if module else "",
+        related=(Related(request.span.location, "the request is here", is_at_fault=True),),
+        depends_on=request.depends_on | {span.source.path},
+    )
 
 
 def file_finding(rule_name: str, subject: object, *depends_on: str, anchor: str = "") -> Finding:
     """The finding of a rule that is about a file, and not a request."""
     rule = load_rule(rule_name)
-    (fault,) = rule.check(subject)
+    fault = next(one for one in rule.check(subject) if isinstance(one, Fault))
     place = fault.span.location
     paths = frozenset({place.path, *depends_on})
     return Finding(
@@ -65,9 +119,7 @@ def _request_rules(names: frozenset[str]) -> list[Rule]:
     return [rule for rule in map(load_rule, sorted(names)) if rule.subject == "request"]
 
 
-def _faults(request: Request, rules: list[Rule], settings: SettingsByFolder) -> Iterator[tuple[Rule, Fault]]:
-    rules = [rule for rule in rules if rule.acceptance or not request.never_grows]
-    faults = ((rule, fault) for rule in rules for fault in rule.check(request))
+def _reported(faults: list[tuple[Rule, Fault]], settings: SettingsByFolder) -> Iterator[tuple[Rule, Fault]]:
     found = [(rule, fault) for rule, fault in faults if rule.name in settings.at(fault.span.source.path).rules]
     replaced = {name for rule, _ in found for name in rule.replaces}
     return ((rule, fault) for rule, fault in found if rule.name not in replaced and not _is_covered(rule, fault, found))
@@ -77,10 +129,7 @@ def _is_covered(rule: Rule, fault: Fault, found: list[tuple[Rule, Fault]]) -> bo
     return any(other.name == fault.yields_to and one.span == fault.span for other, one in found if other is not rule)
 
 
-def _finding(rule: Rule, accounts: list[_Account], seed: Module, program: Program) -> Finding:
-    def module_of(path: str) -> Module | None:
-        return seed if path == seed.source.path else program.files.module(path)
-
+def _finding(rule: Rule, accounts: list[_Account], module_of: ModuleOf, program: Program) -> Finding:
     faults = [account.fault for account in accounts]
     fault = max(faults, key=lambda one: _severity(rule, one).rank)
     notes: dict[Span, Note] = {}

@@ -33,7 +33,14 @@ class Fault(Struct, frozen=True):
     yields_to: str = ""  # a rule whose fault at the same place says it better
 
 
-Check = Callable[[Any], Iterator[Fault]]
+class Unchecked(Struct, frozen=True):
+    """Something that a rule has to know, and that the analysis could not see."""
+
+    reason: str  # a clause, such as "the model is read from the environment"
+    span: Span | None = None  # where the trail ends; by default, at the request
+
+
+Check = Callable[[Any], Iterator[Fault | Unchecked]]
 
 
 class Rule(Struct, frozen=True):
@@ -42,6 +49,7 @@ class Rule(Struct, frozen=True):
     check: Check
     page: str  # Markdown: a one-line summary, then sections
     subject: str  # "request", or "file" for the housekeeping rules that the engine calls itself
+    applies: Callable[[Any], object]  # whether it has anything to say about a request
     acceptance: bool  # it is about whether the API accepts the request, so it holds for token counting too
     replaces: tuple[str, ...]  # rules that stay quiet about a request on which this one fires
 
@@ -55,12 +63,15 @@ def rule(
     severity: Severity,
     *,
     subject: str = "request",
+    applies: Callable[[Any], object] = bool,
     acceptance: bool = False,
     replaces: tuple[str, ...] = (),
 ) -> Callable[[Check], Rule]:
     """Declare a rule. The function is named `check`, and its docstring is the rule's page."""
 
     def declare(check: Check) -> Rule:
-        return Rule(name, severity, check, inspect.cleandoc(check.__doc__ or ""), subject, acceptance, replaces)
+        return Rule(
+            name, severity, check, inspect.cleandoc(check.__doc__ or ""), subject, applies, acceptance, replaces
+        )
 
     return declare

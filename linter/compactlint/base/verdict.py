@@ -8,10 +8,12 @@ from compactlint.base.source import Location
 
 
 class Status(StrEnum):
+    """From the worst to the best."""
+
     FAULT = "fault"
+    UNCHECKED = "unchecked"
     CLEAR = "clear"  # no fault on the paths analysed, by positive evidence
     NOT_APPLICABLE = "not-applicable"
-    UNCHECKED = "unchecked"
 
 
 class Verdict(Struct, frozen=True):

@@ -62,6 +62,7 @@ def _request(call: Call, model: Step, tools: Value) -> Request:
     platform = model.name.split(".")[2]
     request = call.request("Agno", _body(model, tools, is_cloud=platform != "anthropic"), _SPELLING)
     request.span = model.arguments.callee or model.arguments.span
+    request.owns_history = True
     request.betas = _betas(call, model, request)
     if platform != "anthropic":
         message = f"The `Claude` of `agno.models.{platform}` accepts `context_management` and never sends it."

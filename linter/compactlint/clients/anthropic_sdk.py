@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from compactlint.base.intents import ReadAttribute, Remedy
+from compactlint.base.rule import Unchecked
 from compactlint.clients.beta_sources import beta_header, beta_list, needed_betas, slot_in_call, unresolved_source
 from compactlint.clients.bodies import combined, part
 from compactlint.clients.call import Call, ReplyMaker
@@ -77,7 +78,7 @@ def _request(call: Call, given: Value) -> tuple[Request, Value]:
     body = _body(call, parameters)
     request = call.request(f"Anthropic SDK for {'Python' if call.is_python else 'TypeScript'}", body)
     request.never_grows = _counts_tokens(call)
-    request.is_runner = call.method.startswith("tool")
+    request.is_runner = request.owns_history = call.method.startswith("tool")
     request.betas = _with_bedrock_body(call, request, _header(call, request))
     if not _is_beta(call):
         _judge_plain_method(call, request, parameters)
@@ -142,6 +143,7 @@ def _judge_plain_method(call: Call, request: Request, parameters: Record) -> Non
     if not _is_sdk_client(call.callee):
         # What looks like a client may be its `beta`, or a wrapper that takes `betas`.
         request.betas = request.betas.or_anything(given.get("betas").may_be_set)
+        request.doubtful_route = Unchecked("the call is on an object that may be a client or its `beta`")
     elif configures(parameters) or needed_betas(request):
         message = _python_refusal(given) if call.is_python else _script_refusal(given, request)
         if message:

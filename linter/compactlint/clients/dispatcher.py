@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from compactlint.base import budgets
+from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.clients import (
     agno,
@@ -123,6 +124,7 @@ class Dispatcher:
         request = request_from_config(call, combined(arguments.span, body))
         request.client, request.is_sent = UNRECOGNISED_CLIENT, True
         request.betas = request.betas.or_anything(request.when)
+        request.doubtful_route = Unchecked("the request is sent by code that could not be followed")
         self._machine.is_guessing = True
         return call.send(request, part(body, "messages"), sdk_reply)
 

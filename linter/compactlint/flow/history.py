@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from compactlint.flow.blocks import is_turn
+from compactlint.flow.blocks import blocks_in, is_turn
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.keeping import keeps
 from compactlint.flow.stores import is_store
@@ -94,6 +94,17 @@ class History:
 
     def is_sent_as_it_is(self, target: Container) -> bool:
         return target in self._sent_whole
+
+    def is_bare_summary(self, value: Value) -> bool:
+        """Whether the application has taken the summary out of its block, to keep it in its own way."""
+        is_read = any(taint.span for taint in self.exchange.taints_on(value, Kind.SUMMARY))
+        return is_read and not blocks_in(value) and not keeps(self.exchange, value)
+
+    @cached_property
+    def sends_bare_summary(self) -> bool:
+        bodies = [other.request.body for other in self.later]
+        parts = [part.value for body in bodies for part in (body.get("system"), *body.get("messages").elements())]
+        return any(self.is_bare_summary(part) and not self.exchange.taints_on(part, Kind.TEXT) for part in parts)
 
     def is_written_to(self, value: Value) -> bool:
         return any(write.target is value for write in self.writes)

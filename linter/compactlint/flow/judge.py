@@ -1,14 +1,16 @@
 """Fills in what a run did with each reply."""
 
+from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.flow.carried import find_carried
 from compactlint.flow.cuts import find_unchecked
 from compactlint.flow.exchange import Exchange
+from compactlint.flow.gaps import history_gap, reply_gap
 from compactlint.flow.history import History
 from compactlint.flow.losses import find_losses
 from compactlint.flow.misplacements import find_misplacements
 from compactlint.flow.neighbours import Neighbours
-from compactlint.flow.pauses import ignores_pause
+from compactlint.flow.pauses import judge_pause
 from compactlint.flow.usage import judge_usage
 from compactlint.interp.machine import Machine
 from compactlint.interp.trace import Action
@@ -24,7 +26,9 @@ def judge(machine: Machine, exchanges: list[Exchange]) -> None:
         # A later round of the same call is there to show what became of the first reply.
         call = (request.span, tuple(exchange.stack), exchange.covers)
         request.first_round = first_rounds.get(call)
-        if exchange.compacted and request.first_round is None:
+        if not exchange.compacted and not request.owns_history:
+            request.handling.give_up(Unchecked(f"replies are not followed through {request.client}"))
+        elif exchange.compacted and request.first_round is None:
             first_rounds[call] = request
             _judge_reply(history, Neighbours(machine, request.span.source))
 
@@ -35,9 +39,10 @@ def _judge_reply(history: History, neighbours: Neighbours) -> None:
     handling.losses = [] if handling.misplacements else find_losses(history, neighbours)
     handling.keeps_block = bool(history.block_goes_back)
     handling.unchecked_cuts = find_unchecked(history)
-    handling.counts_passes, handling.uncounted = judge_usage(history)
+    handling.reply_gap, handling.history_gap = reply_gap(history), history_gap(history)
+    judge_usage(history, handling)
     handling.first_block_reads = _first_block_reads(history)
-    handling.ignores_pause = ignores_pause(history, neighbours)
+    judge_pause(history, neighbours, handling)
 
 
 def _first_block_reads(history: History) -> list[Span]:

@@ -7,23 +7,21 @@ from msgspec.structs import replace
 from compactlint.flow.blocks import blocks_in, content_of
 from compactlint.flow.culprits import describe
 from compactlint.flow.cures import cure
-from compactlint.flow.exchange import Exchange
 from compactlint.flow.filters import filter_in
 from compactlint.flow.history import CONTENT_KINDS, History, Write
 from compactlint.flow.inference import infer_loss
-from compactlint.flow.keeping import keeps
 from compactlint.flow.neighbours import Neighbours
 from compactlint.interp.guards import Guard, any_of
 from compactlint.interp.taints import Kind, Taints
 from compactlint.interp.trace import Action
-from compactlint.interp.values import Container, Unknown, Value
+from compactlint.interp.values import Container, Unknown
 from compactlint.model.handling import Loss, LossKind
 from compactlint.model.request import lacks
 
 
 def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
     exchange = history.exchange
-    if _sends_bare_summary(history):
+    if history.sends_bare_summary:
         return []
     if _stores_bare_summary(history):
         return list(_rebuilt_unsigned(history, neighbours))
@@ -99,19 +97,7 @@ def _is_own_format(history: History, write: Write) -> bool:
     return not is_wire_format and bool(history.exchange.taints_on(write.turn, Kind.SUMMARY))
 
 
-def _sends_bare_summary(history: History) -> bool:
-    exchange, bodies = history.exchange, [other.request.body for other in history.later]
-    parts = [part.value for body in bodies for part in (body.get("system"), *body.get("messages").elements())]
-    return any(_is_bare_summary(exchange, part) and not exchange.taints_on(part, Kind.TEXT) for part in parts)
-
-
 def _stores_bare_summary(history: History) -> bool:
     outliving = [event for event in history.events(Action.WRITE) if type(event.subject) is Unknown or not history.later]
     outside_blocks = (event for event in (*history.stores, *outliving) if not blocks_in(event.subject))
-    return any(_is_bare_summary(history.exchange, event.value) for event in outside_blocks)
-
-
-def _is_bare_summary(exchange: Exchange, value: Value) -> bool:
-    """Whether the application has taken the summary out of its block, to keep it in its own way."""
-    is_read = any(taint.span for taint in exchange.taints_on(value, Kind.SUMMARY))
-    return is_read and not blocks_in(value) and not keeps(exchange, value)
+    return any(history.is_bare_summary(event.value) for event in outside_blocks)

@@ -2,34 +2,40 @@
 
 from collections.abc import Iterator
 
+from compactlint.base.rule import Unchecked
 from compactlint.flow.blocks import BLOCK_TYPE, strings_within
 from compactlint.flow.history import History
 from compactlint.flow.neighbours import Neighbours
 from compactlint.interp.taints import Kind
 from compactlint.interp.trace import Action
 from compactlint.interp.values import Items, Known, Unknown, Value, reachable
+from compactlint.model.handling import Handling
 from compactlint.spec.features import Feature
 from compactlint.spec.turns import PAUSE_REASONS
 
 
-def ignores_pause(history: History, neighbours: Neighbours) -> bool:
-    edits = history.exchange.request.edits_of(Feature.COMPACT)
-    if not any(edit.option("pause_after_compaction").equals(True) for edit in edits):
-        return False
-    if _tests_for_pause(history):
-        return False
-    return not (_stop_reason_leaves(history) and neighbours.test_for(BLOCK_TYPE))
-
-
-def _tests_for_pause(history: History) -> bool:
-    operands = list(_compared_with_reply(history))
-    if any(map(_may_name_pause, operands)):
-        return True
-    compared = {text for other in operands for text in strings_within(other)}
-    if any(BLOCK_TYPE in text for text in compared) or compared & PAUSE_REASONS:
-        return True
+def judge_pause(history: History, neighbours: Neighbours, handling: Handling) -> None:
+    exchange = history.exchange
+    if not any(
+        edit.option("pause_after_compaction").equals(True) for edit in exchange.request.edits_of(Feature.COMPACT)
+    ):
+        return
+    reasons = list(_compared_with(history, Kind.STOP_REASON))
+    named = {text for other in reasons for text in strings_within(other)}
     # A loop that goes on until the turn ends also goes on after a pause.
-    return history.exchange.is_in_loop and "end_turn" in compared and "tool_use" not in compared
+    goes_on = exchange.is_in_loop and "end_turn" in named and "tool_use" not in named
+    if goes_on or BLOCK_TYPE in named or named & PAUSE_REASONS:
+        return
+    # A list of block types is a filter, and no test.
+    types = [other for other in _compared_with(history, Kind.BLOCK_TYPE) if type(other) is not Items]
+    if any(BLOCK_TYPE in text for other in types for text in strings_within(other)):
+        handling.pause_gap = Unchecked("the code looks for the block, but not for the stop reason that goes with it")
+    elif any(map(_may_name_pause, reasons + types)):
+        handling.pause_gap = Unchecked("the stop reason is compared with a value that could not be resolved")
+    elif _stop_reason_leaves(history) and neighbours.test_for(BLOCK_TYPE):
+        handling.pause_gap = Unchecked("the stop reason goes to code that could not be followed")
+    else:
+        handling.ignores_pause = True
 
 
 def _may_name_pause(operand: Value) -> bool:
@@ -40,14 +46,12 @@ def _may_name_pause(operand: Value) -> bool:
     return any(type(member) is Unknown for member in reachable(operand))
 
 
-def _compared_with_reply(history: History) -> Iterator[Value]:
-    """What the stop reason or the block's type is compared with."""
+def _compared_with(history: History, kind: Kind) -> Iterator[Value]:
+    """What the stop reason, or the block's type, is compared with."""
     for test in history.machine.events[Action.COMPARE]:
         for ours, other in ((test.subject, test.value), (test.value, test.subject)):
-            # A list of block types is a filter; a list of stop reasons is a test.
-            kinds = (Kind.STOP_REASON,) if type(other) is Items else (Kind.STOP_REASON, Kind.BLOCK_TYPE)
             is_about_usage = any(taint.kind is Kind.PASS_TYPE for taint in ours.taints) and type(ours) is Known
-            if type(ours) is not Items and not is_about_usage and history.exchange.taints_on(ours, *kinds):
+            if type(ours) is not Items and not is_about_usage and history.exchange.taints_on(ours, kind):
                 yield other
 
 

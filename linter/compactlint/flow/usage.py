@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.flow.blocks import entry, strings_within
 from compactlint.flow.culprits import type_tests
@@ -14,7 +15,7 @@ from compactlint.interp.guards import Guard
 from compactlint.interp.taints import Kind, Taint
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import ABSENT, Container, Items, Known, Record, Text, Unknown, Value, options, taints_in
-from compactlint.model.handling import Uncounted
+from compactlint.model.handling import Handling, Uncounted
 
 # Names of what measures the context's size, for which the top-level count is the right one.
 _GAUGES = re.compile(r"context|window|ctx|size|occup|fill|full|peak|remain|headroom|trajectory", re.IGNORECASE)
@@ -30,14 +31,21 @@ class _Use(Struct, frozen=True):
     event: Event
     counts: list[Taint]
     is_sum: bool = False
+    leaves: bool = False
 
 
-def judge_usage(history: History) -> tuple[bool, Uncounted | None]:
-    """Whether the compaction iteration's counts go anywhere; and if not, the bill that is made without them."""
+def judge_usage(history: History, handling: Handling) -> None:
+    """Find the bill that is made without the compaction iteration's counts, or the evidence that they are in it."""
     uses = list(_uses(history))
-    if any(taint.kind is Kind.PASS_COUNT for use in uses for taint in use.counts):
-        return True, None
-    return False, _uncounted(history, uses)
+    complete = [use for use in uses if any(taint.kind is Kind.PASS_COUNT for taint in use.counts)]
+    handling.counts_passes = bool(complete)
+    if not complete:
+        handling.uncounted, handling.usage_gap = _uncounted(history, uses), handling.reply_gap
+    # A sum of the top-level counts may get the pass added to it; a figure that has left without it cannot.
+    elif other := _uncounted(history, [use for use in uses if use.leaves and use not in complete]):
+        handling.usage_gap = Unchecked(
+            "these token counts leave without the compaction pass, which is counted elsewhere", other.use
+        )
 
 
 def _uncounted(history: History, uses: list[_Use]) -> Uncounted | None:
@@ -78,7 +86,7 @@ def _uses(history: History) -> Iterator[_Use]:
             yield _Use(event, _counts(history, event, event.value))
     for event in history.events(Action.ESCAPE, Action.RETURN):
         if _is_passed_on(event):
-            yield _Use(event, _counts(history, event, event.value))
+            yield _Use(event, _counts(history, event, event.value), leaves=True)
 
 
 def _keeps_total(history: History, addition: Event) -> bool:

@@ -28,8 +28,6 @@ from compactlint.interp.values import (
     taints_in,
 )
 
-_ENVIRONMENTS = ("os.environ", "process.env", "Bun.env")
-
 
 def new_record(machine: Machine, span: Span | None, class_name: str = "") -> Record:
     made = Record(span, machine.when, class_name)
@@ -56,7 +54,7 @@ def stored(container: Container, key: Hashable, span: Span | None = None) -> Val
         child.key = key if isinstance(key, str) else ""
         if isinstance(key, Value):
             child.taints |= key.taints
-        if container.name in _ENVIRONMENTS:
+        if container.is_environment:
             child.missing = assumption(ENVIRONMENT)
             child.truth = ~child.missing
         container.entries[key] = Entry(child)

@@ -155,8 +155,10 @@ def value_in(scope: Scope, name: str) -> Value:
 
 def open_module(machine: Machine, importer: Source, specifier: str) -> Value:
     path = machine.program.imports.resolve(importer, specifier)
+    if path is None and machine.program.imports.is_unresolved(importer, specifier):
+        return Unknown(None, frozenset({Taint(Kind.UNRESOLVED)}))
     if path is None:
-        return Unknown(None) if specifier.startswith(".") else machine.library(specifier.removeprefix("node:"))
+        return machine.library(specifier.removeprefix("node:"))
     return ModuleValue(path) if path.endswith((".py", ".ts", ".tsx")) else _module_at(machine, path)
 
 

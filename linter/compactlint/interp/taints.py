@@ -13,6 +13,7 @@ class Kind(Enum):
     PARAMETER = auto()  # an argument of the entry point, which its callers know
     DEFERRED = auto()  # the result of code that was not followed, and could be
 
+    UNRESOLVED = auto()  # from an import that looks like the project's own, and names no file
     # Parts of a reply, whose subject is that reply.
     TEXT = auto()
     TOOL_CALL = auto()
@@ -38,4 +39,4 @@ class Taint(Struct, frozen=True):
 
 Taints: TypeAlias = frozenset[Taint]
 UNTAINTED: Taints = frozenset()
-REPLY_KINDS = frozenset(Kind) - {Kind.MODEL, Kind.PARAMETER, Kind.DEFERRED}
+REPLY_KINDS = frozenset(Kind) - {Kind.MODEL, Kind.PARAMETER, Kind.DEFERRED, Kind.UNRESOLVED}

@@ -137,7 +137,7 @@ class Unknown(Container):
     """
 
     __slots__ = (
-        *("arguments", "declared", "derived", "equals", "follow", "is_changed"),
+        *("arguments", "declared", "derived", "equals", "follow", "is_changed", "is_skipped"),
         *("key", "missing", "name", "parent", "payload", "resolved", "selectors", "truth"),
     )
 
@@ -153,6 +153,7 @@ class Unknown(Container):
         self.follow: Callable[[], Value] | None = None  # works it out after all, if it was deferred
         self.resolved: Value | None = None  # what it then turned out to be
         self.is_changed = False
+        self.is_skipped = False  # it is the result of the project's own code, which was not run
         self.truth: Guard | None = None
         self.missing: Guard | None = None  # when it is not given, so that a default stands
         self.equals: dict[Hashable, Guard] = {}
@@ -167,6 +168,10 @@ class Unknown(Container):
     @property
     def is_blank(self) -> bool:
         return self.name[0] == "?" and not self.is_changed and self.payload is None
+
+    @property
+    def is_environment(self) -> bool:
+        return self.name.removesuffix("[]") in ("os.environ", "process.env", "Bun.env")
 
     def ancestry(self) -> Iterator["Unknown"]:
         link: Unknown | None = self

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, Guard, any_of
 from compactlint.interp.operations import equals_constant
@@ -22,6 +23,7 @@ from compactlint.interp.values import (
     is_nothing,
     options,
 )
+from compactlint.model.origins import unresolved
 from compactlint.spec.schema import OPEN, UNKNOWN, Path
 from compactlint.syntax.ir import Scalar
 
@@ -100,6 +102,11 @@ class Field(Struct, frozen=True):
         """Where the value was built, if that is one place."""
         spans = {value.span for _, value in self.options if not is_nothing(value) and type(value) is not Unknown}
         return spans.pop() if len(spans) == 1 else None
+
+    def gaps(self, subject: str) -> Iterator[Unchecked]:
+        """Says so if nothing is known of the value. One with a known default is checked on that default."""
+        if self.is_unknown and not self.is_set:
+            yield unresolved(subject, *(value for _, value in self.options))
 
     def get(self, name: str) -> "Field":
         if self.value is ABSENT:

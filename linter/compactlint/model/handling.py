@@ -5,6 +5,7 @@ from enum import Enum, auto
 from msgspec import Struct, field
 
 from compactlint.base.intents import Access, Role
+from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.interp.guards import Guard
 from compactlint.spec.features import Feature
@@ -68,3 +69,11 @@ class Handling(Struct):
     first_block_reads: list[Span] = field(default_factory=list)
     unchecked_cuts: list[Span] = field(default_factory=list)
     misplacements: list[Misplacement] = field(default_factory=list)
+    # Each trail that ends before it shows a fault or its absence.
+    reply_gap: Unchecked | None = None  # the whole reply goes where it cannot be followed
+    history_gap: Unchecked | None = None
+    usage_gap: Unchecked | None = None
+    pause_gap: Unchecked | None = None
+
+    def give_up(self, gap: Unchecked) -> None:
+        self.reply_gap = self.history_gap = self.usage_gap = self.pause_gap = gap

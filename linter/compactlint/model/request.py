@@ -1,11 +1,12 @@
 """A request in wire spelling, whichever client sends it. This is all that a rule sees."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from msgspec import Struct, field
 
 from compactlint.base.intents import Remedy
+from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.interp.guards import NEVER, Guard, any_of
 from compactlint.interp.taints import Kind
@@ -13,6 +14,7 @@ from compactlint.interp.values import lineage, options, tested_by
 from compactlint.model.betas import Betas
 from compactlint.model.fields import Constant, Field, Number
 from compactlint.model.handling import Handling
+from compactlint.model.origins import unresolved
 from compactlint.spec.features import Feature, feature_of, nearest
 from compactlint.spec.models import Catalogue, Model
 from compactlint.spec.spelling import WIRE, Spelling
@@ -33,6 +35,14 @@ class Edit(Struct, frozen=True):
 
     def option(self, name: str) -> Field:
         return self.field.get(name)
+
+    def gaps(self, *names: str) -> Iterator[Unchecked]:
+        """Which of these options, or of their counts or elements, could not be resolved."""
+        for name in names:
+            option = self.option(name)
+            known = option.under(option.is_set)
+            for part in (option, known.get("value"), *known.elements()):
+                yield from part.gaps(f"`{name}`")
 
     def misspells(self, name: str) -> bool:
         """Whether an unknown key stands for this option, which is then not also missing."""
@@ -96,6 +106,7 @@ class Request(Struct, eq=False, dict=True):
     is_sent: bool = True  # by a call that we can see
     never_grows: bool = False  # no conversation follows from it: it only counts tokens, or is a written-out sample
     is_runner: bool = False
+    owns_history: bool = False  # the client keeps the conversation itself
     unsupported: Obstacle | None = None
     ignored: list[Obstacle] = field(default_factory=list)
     refused: list[Obstacle] = field(default_factory=list)  # values that the API takes, and the client does not
@@ -103,6 +114,8 @@ class Request(Struct, eq=False, dict=True):
     catalogue: Catalogue = field(default_factory=Catalogue)
     max_trigger_ratio: float = 0.8
     repeats: list["Request"] = field(default_factory=list)  # what the same call sends at other times
+    unsearched: Unchecked | None = None  # a budget ended the search for the other calls that send its config
+    doubtful_route: Unchecked | None = None  # the call is on an object that may or may not carry the feature
     first_round: "Request | None" = None  # if this is a later turn of the same call
     depends_on: frozenset[str] = frozenset()  # the files whose code was run to learn all this
     compacts_nearby: Callable[[], bool] = bool  # whether connected code has a compaction edit
@@ -143,6 +156,43 @@ class Request(Struct, eq=False, dict=True):
     @property
     def may_have_other_edits(self) -> bool:
         return any(edit.feature is None for edit in self.edits)
+
+    def edit_gaps(self) -> Iterator[Unchecked]:
+        """The entries of a config that could be any edit."""
+        for edit in self.edits if self.config.is_given else ():
+            if (
+                edit.feature is None
+                and not edit.option("type").strings()
+                and edit.when.ordinarily()
+                and not self.uses(*Feature)
+            ):
+                yield unresolved("the list of edits", edit.field.value)
+
+    def call_gaps(self) -> Iterator[Unchecked]:
+        """Why there may be a call that sends this config, and is not known."""
+        if self.unsearched:
+            yield self.unsearched
+        elif not self.is_sent:
+            yield Unchecked("no call that sends this config was found")
+
+    def beta_gaps(self) -> Iterator[Unchecked]:
+        """Where a beta is not seen on its way, though it may be added out of sight."""
+        yield from filter(None, [self.unsearched])
+        for edit in self.edits_of(*Feature):
+            if edit.feature and lacks(edit.when, self.betas.when_sent(edit.feature.beta), within=self.when):
+                yield from self.call_gaps()
+                yield self.doubtful_route or unresolved("the list of betas", *self.betas.unknowns)
+
+    def model_gaps(self, when: Guard) -> Iterator[Unchecked]:
+        model = self.body.get("model").under(when)
+        if not self.is_sent and not model.is_set:
+            yield from self.call_gaps()
+        elif not model.is_set:
+            yield unresolved("the model", model.value)
+        elif not (models := self.models(when)).known:
+            yield Unchecked("a test that cannot be resolved decides which model is sent", model.span)
+        elif not models.listed:
+            yield Unchecked(f"`{models.known[0].spelling}` is not a known model", models.known[0].span)
 
     @property
     def idle_betas(self) -> list[Constant]:

@@ -85,6 +85,10 @@ class Catalogue:
         return published and self._overridden.get(published.id, published)
 
     @property
+    def smallest_window(self) -> int:
+        return min(filter(None, (model.context_window for model in (*_published().values(), *self._custom.values()))))
+
+    @property
     def largest_window(self) -> int:
         return max(model.context_window or 0 for model in (*_published().values(), *self._custom.values()))
 

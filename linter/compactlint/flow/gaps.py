@@ -1,0 +1,68 @@
+"""Finds where a reply's trail ends, when that is before it shows whether the block or the counts are handled."""
+
+from collections.abc import Iterable
+
+from compactlint.base.rule import Unchecked
+from compactlint.flow.history import CONTENT_KINDS, History
+from compactlint.flow.keeping import keeps
+from compactlint.interp.taints import Kind
+from compactlint.interp.trace import Action, Event
+from compactlint.interp.values import Unknown, containers, reachable
+from compactlint.model.origins import unresolved
+
+
+def reply_gap(history: History) -> Unchecked | None:
+    """Where the reply, whole and as it arrived, is handed to code that was not followed."""
+    wholes = {held for held in history.exchange.wholes if containers(held)} | {history.exchange.reply}
+    whole = (event for event in _leaving(history) if not wholes.isdisjoint(reachable(event.value)))
+    return _skipped(history, Kind.SUMMARY, Kind.PASS_COUNT) or _first("the reply", whole)
+
+
+def history_gap(history: History) -> Unchecked | None:
+    """None once the block is seen to stay in the history, or there is no later turn for it to go back with."""
+    exchange = history.exchange
+    if exchange.request.owns_history or exchange.request.handling.is_single_turn:
+        return None
+    if skipped := _skipped(history, Kind.SUMMARY):
+        return skipped
+    if history.sends_bare_summary or any(
+        write.adds_block and history.includes(write.target) for write in history.writes
+    ):
+        return _rewritten(history)
+    leaving = [event for event in _leaving(history) if exchange.taints_on(event.value, *CONTENT_KINDS, Kind.UNDECODED)]
+    holding = [event for event in leaving if keeps(exchange, event.value)]
+    if gap := _first("the compaction block", holding):
+        return gap
+    if history.comes_from_outside:
+        return unresolved("the history", *(source for source in history.sources if type(source) is Unknown))
+    return Unchecked("the reply is not seen going back into the history")
+
+
+def _rewritten(history: History) -> Unchecked | None:
+    """The history goes through code that was not followed, and that may change it, on its way to the request."""
+    for event in history.machine.events[Action.ESCAPE]:
+        if _is_skipped(event) and any(map(history.is_source, reachable(event.value))):
+            return _first("the history", [event])
+    return None
+
+
+def _leaving(history: History) -> list[Event]:
+    return list(history.events(Action.ESCAPE, Action.RETURN))
+
+
+def _is_skipped(event: Event) -> bool:
+    return type(event.subject) is Unknown and event.subject.is_skipped and event.subject.resolved is None
+
+
+def _skipped(history: History, *kinds: Kind) -> Unchecked | None:
+    calls = filter(_is_skipped, history.events(Action.ESCAPE))
+    return _first("the reply", (event for event in calls if history.exchange.taints_on(event.value, *kinds)))
+
+
+def _first(subject: str, events: Iterable[Event]) -> Unchecked | None:
+    for event in events:
+        if event.subject is event.value:
+            return Unchecked(f"{subject} is returned to a caller that was not found", event.span)
+        place = "is too large to follow" if _is_skipped(event) else "lies outside the project, or could not be resolved"
+        return Unchecked(f"{subject} goes to code that {place}", event.span)
+    return None

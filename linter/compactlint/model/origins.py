@@ -1,0 +1,30 @@
+"""Says where a value that could not be resolved comes from."""
+
+from compactlint.base.rule import Unchecked
+from compactlint.interp.taints import Kind
+from compactlint.interp.values import Text, Unknown, Value, options, reachable
+
+
+def unresolved(subject: str, *values: Value) -> Unchecked:
+    """Why some part of a request is not known, placed where the trail of its first unknown value ends."""
+    pieces = [piece for text in reachable(*values) if type(text) is Text for _, piece in text.parts]
+    held = (one for value in reachable(*values, *pieces) for _, one in options(value) if type(one) is Unknown)
+    unknown = min(held, key=lambda one: (not one.taints, one.created), default=None)
+    if unknown is None:
+        return Unchecked(f"{subject} is only known at run time")
+    return Unchecked(
+        f"{subject} {_origin(unknown)}", next((link.span for link in unknown.ancestry() if link.span), None)
+    )
+
+
+def _origin(unknown: Unknown) -> str:
+    kinds = {taint.kind for taint in unknown.taints}
+    if any(link.is_environment for link in unknown.ancestry()):
+        return "is read from the environment"
+    if Kind.UNRESOLVED in kinds:
+        return "comes from an import that could not be resolved"
+    if Kind.DEFERRED in kinds:
+        return "comes from code that is too large to follow"
+    if Kind.PARAMETER in kinds:
+        return "is an argument that no visible caller resolves"
+    return "comes from outside the project, or is computed at run time"
