@@ -178,6 +178,7 @@ def safety_of(checkout, files):
         ('import { EDIT } from "./agent";\nconst o = { e: EDIT, get n() { return this.e.trigger / 2; } };', None),
         ('import { EDIT } from "./agent";\nswitch (EDIT.trigger) { case 120000: stop(); }', None),
         ('import { EDIT } from "./agent";\nconst typed: { trigger: number } = EDIT;', None),
+        ('import { EDIT } from "./agent";\ntry { throw EDIT; } catch (e) { e.trigger / 2; }', None),
     ],
 )
 def test_readers_in_typescript(checkout, reader, expected):

@@ -4,7 +4,7 @@ from compactlint.syntax import ir
 from syntax.trees import lower, show, texts, walk
 
 LOWERED = [
-    ("raw`C:\\users`", "Opaque([raw, 'C:users'])"),
+    ("raw`C:\\users`", "Tagged([raw, 'C:users'])"),
     (
         "x = [-1_000, 0x10, 1e5, 1.5, 2n, null, undefined]",
         "Assign(x Sequence([-1000, 16, 100000, 1.5, 2, None, undefined]) OUTER)",
@@ -32,7 +32,7 @@ LOWERED = [
     ),
     ("a ||= b; c++; d -= 1", "Assign(a Logical(or a b) OUTER); Assign(c 1 OUTER +); Assign(d 1 OUTER -)"),
     ("(0, a)(); x = (b(), c)", "Call(a); Assign(x Index(Sequence([Call(b), c]) 1) OUTER)"),
-    ("tag`a${b}`", "Opaque([tag, Template(['a', b])])"),
+    ("tag`a${b}`", "Tagged([tag, Template(['a', b])])"),
     ("x = !await a.f<T>(b).c", "Assign(x Unary(not Attribute(Call(Attribute(a f) [b]) c)) OUTER)"),
     ("x = a + await f<T>(b)", "Assign(x Binary(+ a Call(f [b])) OUTER)"),
     (
@@ -63,7 +63,7 @@ LOWERED = [
     ),
     ("do a; while (b)", "While(True [a] [If(Unary(not b) [Break()])])"),
     ("outer: while (a) break outer; done: { break done }", "While(a [Break()]); While(True [Break()] [Break()])"),
-    ("try { a } catch (e) { throw e } finally { b }", "Try([a] [Block([Assign(e Opaque() BLOCK), e, Raise()])] [b])"),
+    ("try { a } catch (e) { throw e } finally { b }", "Try([a] [Block([Assign(e Opaque() BLOCK), Raise(e)])] [b])"),
     (
         "@d export abstract class A<T> extends B<T> implements C { #x: X = 1; abstract m(): void }",
         "Assign(A Class(A [B, C] [Assign(#x 1 X)] [d]) BLOCK)",

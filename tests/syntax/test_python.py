@@ -14,7 +14,7 @@ from syntax.trees import lower, read, show, texts, walk
 
 LOWERED = [
     ("x = -60_000", "Assign(x -60000)"),
-    ('x = 0x10, 1e3, b"a", 2j', "Assign(x Sequence([16, 1000.0, Opaque(), Opaque()]))"),
+    ('x = 0x10, 1e3, b"a", 2j', "Assign(x Sequence([16, 1000.0, Opaque(), Opaque()] True))"),
     ('x = "a\\n" \'\\d\\u00e9\' r"\\n"', "Assign(x 'a\\n\\\\dé\\\\n')"),
     ('x = "a" f"{b}{{c}}{d!r}"', "Assign(x Template(['a', b, '{c}', Opaque([d])]))"),
     ('x = f"{y["#"]}"', "Assign(x Template([Index(y '#')]))"),
@@ -29,7 +29,7 @@ LOWERED = [
     ("not a or b and c", "Logical(or Unary(not a) Logical(and b c))"),
     ("a if (b := c) else d", "Conditional(Assign(b c) a d)"),
     ("[a for a in b if c for d in a]", "Comprehension(For(a b [If(c [For(d a [Yield(a)] BLOCK)])] BLOCK))"),
-    ("{a: b for a, b in c}", "Comprehension(For(Sequence([a, b]) c [Yield(Pair(a b))] BLOCK) True)"),
+    ("{a: b for a, b in c}", "Comprehension(For(Sequence([a, b] True) c [Yield(Pair(a b))] BLOCK) True)"),
     ("lambda a, *, b=1: a", "Function([Parameter(a), Parameter(b 1 keyword-only)] [Return(a)])"),
     ("import a.b, c.d as e", "Import(a a); Import(c.d e)"),
     ("from ..a import b as c\nfrom . import *", "Import(..a b c); Import(. * *)"),
@@ -41,9 +41,9 @@ LOWERED = [
     ("while a: continue", "While(a [Continue()])"),
     (
         "try: a\nexcept E as e: raise F\nelse: b\nfinally: c",
-        "Try([a, b] [Block([Assign(e Opaque()), F, Raise()])] [c])",
+        "Try([a, b] [Block([Assign(e Opaque()), Raise(F)])] [c])",
     ),
-    ("assert a, b", "If(Unary(not a) [b, Raise()])"),
+    ("assert a, b", "If(Unary(not a) [Raise(b)])"),
     (
         '@d\nasync def f(a, /, *b, c: C = 1, **e) -> Awaitable[R]:\n    "Doc."'
         "\n    global g\n    g = h = await a\n    yield from b",

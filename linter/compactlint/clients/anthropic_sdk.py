@@ -21,6 +21,7 @@ from compactlint.model.fields import Field
 from compactlint.model.handling import Handling
 from compactlint.model.request import Obstacle, Request
 from compactlint.spec.features import Feature
+from compactlint.syntax import ir
 
 LIBRARIES = ("anthropic", "@anthropic-ai")
 _SDK = re.compile(r"anthropic\b|@anthropic-ai/")
@@ -29,7 +30,6 @@ _METHOD = re.compile(
     r"(?!litellm\.|.*\.threads\.).*\.messages\."  # LiteLLM and OpenAI have methods of the same names
     r"(create|stream|parse|thread|count_tokens|countTokens|tool_runner|toolRunner|batches\.create)"
 )
-_CLIENT_CLASS = re.compile(r"(^|\.)(Async)?Anthropic\w*$")
 _MAKES_CLIENT = re.compile(
     r"@anthropic-ai/[\w-]*sdk|(anthropic|@anthropic-ai/.*)\.(.*\.)?((Async)?Anthropic\w*|default|with_?[oO]ptions|copy)"
 )
@@ -154,7 +154,7 @@ def _judge_plain_method(call: Call, request: Request, parameters: Record) -> Non
 
 
 def _is_sdk_client(callee: Unknown) -> bool:
-    return bool(_SDK.match(callee.name)) or any(_CLIENT_CLASS.search(link.declared) for link in callee.ancestry())
+    return bool(_SDK.match(callee.name)) or any(_MAKES_CLIENT.fullmatch(link.declared) for link in callee.ancestry())
 
 
 def _python_refusal(given: Field) -> str | None:
@@ -174,12 +174,12 @@ def _javascript_refusal(given: Field, request: Request) -> str | None:
 
 
 def _switch_to_beta(call: Call) -> Remedy | None:
-    match = re.match(r"(?P<client>.*?)\s*\.\s*messages\b", call.span.text, re.DOTALL)
-    if match is None:
-        return None
-    target = replace(call.span, end=call.span.start + match.end())
-    client = replace(call.span, end=call.span.start + match.end("client"))
-    return Remedy("Call the beta method", (ReadAttribute(target, client, "beta.messages"),))
+    node = call.arguments.call and call.arguments.call.callee
+    while isinstance(node, ir.Attribute):
+        if node.name == "messages":
+            return Remedy("Call the beta method", (ReadAttribute(node.span, node.owner.span, "beta.messages"),))
+        node = node.owner
+    return None
 
 
 def _compact_next(call: Call, runner: Request, arguments: Arguments) -> Value:

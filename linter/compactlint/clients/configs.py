@@ -18,6 +18,7 @@ from compactlint.interp.values import Container, Record, reachable, strings_in
 from compactlint.model.betas import Betas, BetaSource, Slot, header_in, merged
 from compactlint.model.fields import Field
 from compactlint.model.request import Obstacle, Request
+from compactlint.semantic import outline
 from compactlint.spec.spelling import WIRE, Spelling
 
 DEPLOYMENT_KEY = "litellm_params"
@@ -100,7 +101,12 @@ def _suggests_ai_sdk(call: Call, body: Record, *, is_under_provider: bool) -> bo
     keys = {key for edit in held if isinstance(edit, Container) and is_edit(edit) for key in edit.entries}
     if not keys.isdisjoint(ai_sdk.WIRE_KEYS):
         return True
-    return keys.isdisjoint(ai_sdk.WIRE_KEYS.values()) and (is_under_provider or "@ai-sdk/" in call.span.source.text)
+    return keys.isdisjoint(ai_sdk.WIRE_KEYS.values()) and (is_under_provider or _imports_ai_sdk(call))
+
+
+def _imports_ai_sdk(call: Call) -> bool:
+    module = call.machine.program.files.module(call.span.source.path) if call.family is JAVASCRIPT else None
+    return module is not None and any(node.module.startswith("@ai-sdk/") for node in outline.imports(module).values())
 
 
 def _drop_own_keys(body: Record) -> None:

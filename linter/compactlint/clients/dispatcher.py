@@ -44,6 +44,7 @@ from compactlint.model.betas import HEADER
 from compactlint.model.request import UNRECOGNISED_CLIENT
 from compactlint.spec.features import Feature
 from compactlint.spec.turns import ASSISTANT_ROLES
+from compactlint.syntax import ir
 
 _CLIENTS = (anthropic_sdk, sdk_wrappers, ai_sdk, langchain, litellm, pydantic_ai, agno, bedrock, raw_http)
 _ADAPTERS: tuple[Adapter, ...] = tuple(client.adapt for client in _CLIENTS)
@@ -76,7 +77,7 @@ class Dispatcher:
         given = _containers_in(arguments)
         body = next(filter(configures, given), None)
         name = result.name.removesuffix("()").removesuffix(".default").rpartition(".")[2]
-        is_callback = result.name[0] == "?" and arguments.callee is not None and arguments.callee.text.isidentifier()
+        is_callback = result.name[0] == "?" and arguments.call is not None and type(arguments.call.callee) is ir.Name
         answer: Value | None = None
         if body and "messages" in body.entries and not result.follow:
             answer = self._send_external(result, arguments, body) if _SENDS.search(name) else body

@@ -50,6 +50,8 @@ from compactlint.semantic import outline
 from compactlint.spec.features import Feature
 from compactlint.spec.spelling import Spelling
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
+from compactlint.syntax.words import occurrences
 
 LIBRARIES = ("pydantic_ai",)
 _AGENT = re.compile(r"pydantic_ai\.(agent\.)?Agent(\[\])?")
@@ -59,7 +61,6 @@ _SETTINGS = re.compile(r"pydantic_ai\.\S*ModelSettings")
 _TOOL_FREE = re.compile(r"pydantic_ai\.\S*(Compaction\w*|Thinking|Instrumentation)")
 _RUNS = ("run", "run_sync", "run_stream", "run_stream_sync", "iter")
 _TOOL_DECORATORS = ("tool", "tool_plain")
-_REGISTRATION = re.compile(r"\.tool(_plain|set)?\b")
 _CONFIG, _BETAS = "anthropic_context_management", "anthropic_betas"
 _CONVERSE_FIELDS = "bedrock_additional_model_requests_fields"
 SPELLING = Spelling({"context_management": _CONFIG, "betas": _BETAS}, whole_reply="`result.all_messages()`")
@@ -244,8 +245,14 @@ def _decorated_tools(call: Call, agent: Step) -> list[Value]:
     names = [name for function in functions if isinstance(function, ir.Function) for name in function_name(function)]
     tools: list[Value] = [record(None, name=Known(name)) for name in names]
     others = {path for word in ("tool_plain", "RunContext") for path in program.holding(word, source)} - {source.path}
-    is_all = len(names) == len(_REGISTRATION.findall(source.text)) and not others
+    is_all = module is not None and len(names) == _registrations(module) and not others
     return tools if is_all else [*tools, Unknown(None)]
+
+
+def _registrations(module: ir.Module) -> int:
+    """How often a module reads an attribute that adds tools, as a decorator or in any other way."""
+    places = (place for name in (*_TOOL_DECORATORS, "toolset") for place in occurrences(name, outline.whole(module)))
+    return sum(isinstance(node, ir.Attribute) for place in places for node in path_to(module.body, place)[-1:])
 
 
 def _is_tool(node: ir.Node | None) -> bool:

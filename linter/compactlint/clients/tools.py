@@ -106,6 +106,6 @@ def function_name(function: ir.Function) -> list[str]:
 def _naming_arguments(decorator: ir.Call) -> list[ir.Node]:
     """The arguments that give, or may give, another name."""
     keywords = [
-        entry.value for entry in decorator.keywords if isinstance(entry, ir.Spread) or "name" in entry.key.span.text
+        entry.value for entry in decorator.keywords if isinstance(entry, ir.Spread) or "name" in outline.keyword(entry)
     ]
     return [*decorator.arguments, *keywords]

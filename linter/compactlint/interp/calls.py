@@ -65,7 +65,7 @@ def _evaluate_arguments(machine: Machine, node: ir.Call) -> Arguments:
             positional.append(registry.Splat(spread))
             is_open = True
     keywords = build_record(machine, node.keywords, node.span) if node.keywords else Record(node.span, machine.when)
-    return Arguments(positional, keywords, node.span, is_open, node.callee.span)
+    return Arguments(positional, keywords, node.span, is_open, node)
 
 
 def call_method(machine: Machine, receiver: Value, node: ir.Attribute, arguments: Arguments) -> Value:

@@ -110,7 +110,7 @@ def _is_automatic(machine: Machine, of: ClassValue, field: ir.Assign) -> bool:
     """Whether this is an enum's member whose value `auto()` picks in the usual way."""
     if not isinstance(field.value, ir.Call) or outline.last_name(field.value) != "auto":
         return False
-    has_own_way = any("_generate_next_value_" in ancestor.node.span.text for ancestor in ancestors(machine, of))
+    has_own_way = any(name == "_generate_next_value_" for one in ancestors(machine, of) for name, _ in fields(one))
     return derives_from(machine, of, "Enum") and not has_own_way
 
 
@@ -155,9 +155,6 @@ def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value
         value = value_in(members, name)
         if type(value) is not Closure:
             return value
-        # Asking for a plain method's decorators would parse it for nothing.
-        if not value.function.span.text.lstrip().startswith(("@", "get ", "static", "p", "override")):
-            return value.bound_to(receiver) if type(receiver) is Instance or of.node.span.family.has_this else value
         decorators = outline.decorator_names(value.function)
         if "classmethod" in decorators:
             return value.bound_to(receiver.of if type(receiver) is Instance else receiver)

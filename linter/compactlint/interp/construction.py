@@ -64,7 +64,7 @@ def _initialise_fields(machine: Machine, instance: Instance, order: list[ClassVa
 
 
 def _is_field(name: str, node: ir.Assign) -> bool:
-    return not outline.definition(node) and name != "model_config" and "ClassVar" not in node.span.text[:80]
+    return not outline.definition(node) and name != "model_config" and not node.is_class_variable
 
 
 def _fill_fields(machine: Machine, instance: Instance, order: list[ClassValue], arguments: Arguments) -> None:

@@ -134,6 +134,7 @@ def _sequence(machine: Machine, node: ir.Sequence) -> Value:
 
 def _items(machine: Machine, node: ir.Sequence) -> Items:
     made = new_items(machine, node.span)
+    made.is_tuple = node.is_tuple
     for item in node.items:
         if isinstance(item, ir.Spread):
             extend(machine, made, machine.evaluate(item.value), node.span)

@@ -8,7 +8,7 @@ from compactlint.base.source import Span
 from compactlint.interp.guards import NEVER, any_of
 from compactlint.interp.machine import Machine
 from compactlint.interp.mappings import new_record, stored
-from compactlint.interp.modules import follow_or_defer, value_in
+from compactlint.interp.modules import ModuleScope, follow_or_defer, value_in
 from compactlint.interp.operations import present
 from compactlint.interp.scopes import Closure, Frame, Instance, Scope, Super
 from compactlint.interp.sequences import elements, new_items
@@ -78,7 +78,11 @@ def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: 
     """An unknown value that is declared to be of one of the project's classes is an instance of it."""
     value.declared = annotation
     first, *others = annotation.split(".")
-    if not first[:1].isupper() and not others:
+    if (holder := scope.find(first)) is None:  # a built-in type
+        return value
+    origin = outline.imports(holder.module).get(first) if type(holder) is ModuleScope else None
+    if origin and machine.program.imports.is_library(origin.module):
+        value.declared = ".".join(filter(None, (origin.module, origin.member, *others)))
         return value
 
     def follow() -> Value:
@@ -156,7 +160,7 @@ def _is_written_out(value: Value) -> bool:
 def invoke_decorated(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     """Call a function through those of its decorators that the project itself defines."""
     function = closure.function
-    if closure.is_undecorated or not function.parts.decorators:
+    if closure.is_undecorated or not function.decorated_with:
         return invoke(machine, closure, arguments)
     if not function.span.family.decorators_wrap:
         return invoke(machine, closure, _with_supplied(machine, closure, arguments))
@@ -169,7 +173,7 @@ def invoke_decorated(machine: Machine, closure: Closure, arguments: Arguments) -
 
 
 def _with_supplied(machine: Machine, closure: Closure, arguments: Arguments) -> Arguments:
-    """A script's own decorator is not run, and may pass the arguments that a call leaves out."""
+    """Where decorators do not wrap, the project's own is not run, and may pass the arguments that a call leaves out."""
     parts = closure.function.parts
     names = filter(None, map(outline.root_name, parts.decorators))
     holders = ((name, holder) for name in names if (holder := closure.scope.find(name)))
@@ -218,7 +222,7 @@ def _option_default(function: ir.Function, parameter: ir.Parameter) -> ir.Node |
             flags = [str(flag.value) for flag in decorator.arguments if isinstance(flag, ir.Constant)]
             if name in [option_name(flag) for flag in flags]:
                 pairs = [pair for pair in decorator.keywords if isinstance(pair, ir.Pair)]
-                return next((pair.value for pair in pairs if pair.key.span.text == "default"), None)
+                return next((pair.value for pair in pairs if outline.keyword(pair) == "default"), None)
     return None
 
 

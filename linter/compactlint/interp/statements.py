@@ -45,7 +45,7 @@ def _assign(machine: Machine, node: ir.Assign) -> Value:
         return ABSENT
     if node.operator:
         return _update(machine, node, node.operator, node.value)
-    if isinstance(node.value, ir.Binary) and node.value.left.span.text == node.target.span.text:
+    if isinstance(node.value, ir.Binary) and outline.is_same(node.value.left, node.target):
         return _update(machine, node, node.value.operator, node.value.right)
     value = machine.evaluate(node.value)
     if type(value) is Unknown and node.annotation and value.name[0] == "?" and not value.follow:
@@ -96,7 +96,7 @@ def _is_counter(value: Value) -> bool:
 
 def _holds_tuple(value: Value) -> bool:
     """`+=` on a tuple makes a new one, and leaves whatever shares the old one alone."""
-    return any(held.span and held.span.text.startswith("(") for held in containers(value) if type(held) is Items)
+    return any(held.is_tuple for held in containers(value) if type(held) is Items)
 
 
 @handles(ir.Delete)
@@ -323,5 +323,7 @@ def _leave(machine: Machine, node: ir.Node) -> Value:
         frame.broken |= machine.when
     elif isinstance(node, ir.Continue):
         frame.continued |= machine.when
+    elif isinstance(node, ir.Raise) and node.value:
+        machine.evaluate(node.value)
     machine.when = NEVER
     return ABSENT

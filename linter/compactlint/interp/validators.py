@@ -10,12 +10,15 @@ from compactlint.interp.scopes import ClassValue, Closure, Instance
 from compactlint.interp.values import Arguments, Record, Value, record
 from compactlint.semantic import outline
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import children
+
+_VALIDATORS = frozenset({"validator", "field_validator", "model_validator"})
 
 
 def validate(machine: Machine, instance: Instance, order: list[ClassValue], given: set[str], span: Span) -> None:
     """A field that is not `given` usually keeps its default unvalidated. What a validator raises ends that path."""
     before = machine.when
-    if derives_from(machine, instance.of, "Settings") or any("validate_default" in of.node.span.text for of in order):
+    if derives_from(machine, instance.of, "Settings") or any(_validates_default(of.node) for of in order):
         given = {key for key in instance.entries if isinstance(key, str)}
 
     def run(method: Closure, *positional: Value) -> Value:
@@ -38,15 +41,22 @@ def validate(machine: Machine, instance: Instance, order: list[ClassValue], give
     machine.when = machine.when or before
 
 
+def _validates_default(node: ir.Node) -> bool:
+    """Whether a class sets this option anywhere outside its methods."""
+    if isinstance(node, ir.Constant | ir.Name):
+        return (node.name if isinstance(node, ir.Name) else node.value) == "validate_default"
+    return not isinstance(node, ir.Function) and any(map(_validates_default, children(node)))
+
+
 def runs_on_construction(method: ir.Function) -> bool:
     return method.name in outline.AFTER_FIELDS or bool(_validators_of(method))
 
 
 def _validators_of(method: ir.Function) -> list[ir.Call]:
-    if "validator(" not in method.span.text:  # asking for its decorators would parse it
+    if _VALIDATORS.isdisjoint(outline.decorator_names(method)):  # asking for the decorators would parse it
         return []
     calls = (node for node in method.parts.decorators if isinstance(node, ir.Call))
-    return [call for call in calls if outline.last_name(call) in ("validator", "field_validator", "model_validator")]
+    return [call for call in calls if outline.last_name(call) in _VALIDATORS]
 
 
 def _strings_in(call: ir.Call) -> list[str]:

@@ -10,7 +10,7 @@ from compactlint.base import budgets
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.interp.taints import UNTAINTED, Taints
-from compactlint.syntax.ir import Scalar
+from compactlint.syntax.ir import Call, Scalar
 
 now = count().__next__  # orders the things that happen in a run
 
@@ -96,7 +96,11 @@ class Container(Value):
 class Items(Container):
     """A list, array, tuple, set or generator."""
 
-    __slots__ = ()
+    __slots__ = ("is_tuple",)
+
+    def __init__(self, span: Span | None, born: Guard = ALWAYS) -> None:
+        super().__init__(span, born)
+        self.is_tuple = False
 
 
 class Record(Container):
@@ -116,7 +120,11 @@ class Arguments(Struct, frozen=True):
     keywords: Record
     span: Span
     is_open: bool = False  # an unresolved spread may supply more positional arguments
-    callee: Span | None = None
+    call: Call | None = None  # as written, unless a built-in made it
+
+    @property
+    def callee(self) -> Span | None:
+        return self.call.callee.span if self.call else None
 
     def get(self, position: int | None, keyword: str = "") -> Value:
         if position is not None and position < len(self.positional):
@@ -146,7 +154,7 @@ class Unknown(Container):
         self.taints = taints
         self.name = name
         self.key = ""  # the attribute that it was read from
-        self.declared = ""  # its annotation
+        self.declared = ""  # its annotation; a known library's class has its full name
         self.parent: Unknown | None = None  # what it is an attribute, an element or the result of
         self.arguments: Arguments | None = None  # when it is the result of a call
         self.payload: Value | None = None  # what decoding it gives

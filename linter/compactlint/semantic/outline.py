@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec.structs import astuple
+
 from compactlint.base.source import Span
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children
@@ -38,6 +40,19 @@ def last_name(node: ir.Node) -> str:
     return node.name if isinstance(node, ir.Name | ir.Attribute) else ""
 
 
+def keyword(pair: ir.Pair) -> str:
+    return str(pair.key.value) if isinstance(pair.key, ir.Constant) else ""
+
+
+def is_same(one: object, other: object) -> bool:
+    """Whether two expressions are written alike, layout aside."""
+    if isinstance(one, ir.Node) and type(other) is type(one):
+        one, other = astuple(one)[1:], astuple(other)[1:]
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return one == other
+
+
 def definition(statement: ir.Node) -> ir.Function | ir.Class | None:
     value = statement.value if isinstance(statement, ir.Assign) else statement
     return value if isinstance(value, ir.Function | ir.Class) else None
@@ -48,7 +63,7 @@ def methods(node: ir.Class) -> list[ir.Function]:
 
 
 def decorator_names(function: ir.Function) -> list[str]:
-    return [last_name(decorator) for decorator in function.parts.decorators]
+    return [name.rpartition(".")[2] for name in function.decorated_with]
 
 
 def is_abstract(function: ir.Function) -> bool:
@@ -82,16 +97,22 @@ def top_definitions(module: ir.Module) -> frozenset[ir.Function | ir.Class]:
     return frozenset(filter(None, map(definition, module.body)))
 
 
+@lru_cache(maxsize=16)
+def imports(module: ir.Module) -> dict[str, ir.Import]:
+    """A module's own imports, by the name that each binds."""
+    return {node.alias: node for node in statements(module.body) if isinstance(node, ir.Import)}
+
+
 def decorated_by(module: ir.Module, statement: ir.Node) -> list[tuple[ir.Function, ir.Node]]:
     """The top-level functions that have what a statement defines as a decorator, each with that decorator."""
     defined = definition(statement)
-    if defined is None or f"@{defined.name}" not in module.source.text:
+    if defined is None:
         return []
     functions = [node for node in map(definition, module.body) if isinstance(node, ir.Function)]
     return [
         (function, decorator)
         for function in functions
-        if f"@{defined.name}" in function.span.text
+        if any(name.partition(".")[0] == defined.name for name in function.decorated_with)
         for decorator in function.parts.decorators
         if root_name(decorator) == defined.name
     ]

@@ -30,8 +30,8 @@ def _last_turn_models() -> list[bytes]:
 # A pattern with a condition counts only in a file that meets it.
 _MARKERS: dict[bytes, list[tuple[bytes, Callable[[bytes], bool] | None]]] = {
     b"ompact": [
-        (rb"compact[a-z]{0,3}_\d{8}|compact-2026-01-12|AnthropicCompaction(?:\(| as )", None),
-        (rb"compact_?[bB]efore_?[nN]ext_?[tT]urn\(", None),
+        (rb"compact[a-z]{0,3}_\d{8}|compact-2026-01-12|AnthropicCompaction[\s\\]*(?:\(|as\b)", None),
+        (rb"compact_?[bB]efore_?[nN]ext_?[tT]urn\s*\(", None),
         (rb"compaction_?[cC]ontrol\b", lambda data: contains(data, b"unner")),
         (rb"compact_threshold", lambda data: contains(data, b"litellm")),
         (rb'"type":\s*"compaction"', lambda data: _is_json(data) and contains(data, b'"messages"')),

@@ -1,5 +1,6 @@
 """Pieces of the IR that more than one front end builds."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -7,9 +8,17 @@ from compactlint.base.source import Span
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import children
 
+_DOTTED_NAME = re.compile(r"[\w$]+(?:[\s\\]*\.[\s\\]*[\w$]+)*")
+
 
 def between(first: Span, last: Span) -> Span:
     return Span(first.source, first.start, last.end)
+
+
+def first_name(span: Span) -> str:
+    """The first dotted name in some code, such as a decorator."""
+    match = _DOTTED_NAME.search(span.source.text, span.start, span.end)
+    return "".join(match[0].replace("\\", "").split()) if match else ""
 
 
 def negation(span: Span, operand: ir.Node) -> ir.Node:

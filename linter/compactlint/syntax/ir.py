@@ -77,6 +77,7 @@ class Sequence(Node):
     """A list, array, tuple or set; as a target, an unpacking."""
 
     items: Body
+    is_tuple: bool = False
 
 
 class Default(Node):
@@ -87,7 +88,7 @@ class Default(Node):
 
 
 class Call(Node):
-    """A call or a `new`. A dynamic `import(x)` calls the name `require`."""
+    """A call or a `new`. A dynamic `import(x)` calls the name `require`, and `/a/i` the name `RegExp`."""
 
     callee: Node
     arguments: Body
@@ -141,9 +142,13 @@ class Yield(Node):
 
 
 class Opaque(Node):
-    """Anything else, whose value is unknown: JSX, a regular expression, unparsable text. Its parts still run."""
+    """Anything else, whose value is unknown: JSX, unparsable text. Its parts still run."""
 
     parts: Body = ()
+
+
+class Tagged(Opaque):
+    """A tagged template, whose parts are the tag and the template."""
 
 
 class Binding(Enum):
@@ -167,6 +172,7 @@ class Assign(Node):
     operator: str | None = None  # "+" for `+=`
     annotation: str | None = None  # the dotted name of the declared class, without Optional, null or type arguments
     declared: Span | None = None  # the whole type
+    is_class_variable: bool = False  # declared as `ClassVar`
 
 
 class Delete(Node):
@@ -233,7 +239,7 @@ class Return(Node):
 
 
 class Raise(Node):
-    pass
+    value: Node | None
 
 
 class Break(Node):
@@ -289,6 +295,7 @@ class Function(Node, dict=True):
     name: str  # empty when anonymous; `__init__` for every constructor
     load: Callable[[], FunctionParts]
     is_arrow: bool = False  # it has no `this` of its own
+    decorated_with: tuple[str, ...] = ()  # the dotted name that each decorator starts with, known without loading
 
     @cached_property
     def parts(self) -> FunctionParts:
@@ -301,6 +308,7 @@ class ClassParts(Struct, eq=False):
     bases: Body
     body: Body
     decorators: Body = ()
+    keywords: tuple[Pair | Spread, ...] = ()
 
 
 class Class(Node, dict=True):

@@ -15,7 +15,7 @@ def children(node: Node) -> Iterator[Node]:
     if isinstance(node, Function):
         yield from (*node.parts.decorators, *node.parts.parameters, *node.parts.body)
     elif isinstance(node, Class):
-        yield from (*node.parts.decorators, *node.parts.bases, *node.parts.body)
+        yield from (*node.parts.decorators, *node.parts.bases, *node.parts.keywords, *node.parts.body)
     else:
         names: tuple[str, ...] = node.__struct_fields__
         for name in names[1:]:  # the fields after `span`

@@ -128,7 +128,7 @@ class Escapes:
                 self.note_use(path)
             case ir.Binary() | ir.Compare() | ir.Unary() | ir.Index() | ir.Slice() | ir.Pair() | ir.Switch():
                 self.note_use(path)
-            case ir.Opaque():  # such as JSX, which hands it to a component
+            case ir.Opaque() | ir.Raise():  # JSX hands it to a component, and `throw` to any handler
                 self.note(Reading.LOST)
                 self.note_use(path)
 

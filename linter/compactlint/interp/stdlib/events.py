@@ -65,8 +65,9 @@ def _listeners(module: ir.Module, name: str) -> list[ir.Node]:
     """The second argument of each call such as `on("name", listener)`."""
     found = []
     for place in occurrences(name, outline.whole(module)):
-        if module.source.text[place.start - 2] == "(":
-            match path_to(module.body, place):
-                case [*_, ir.Call(arguments=[_, listener]) as call, _] if outline.last_name(call) in _SUBSCRIBES:
-                    found.append(listener)
+        match path_to(module.body, place):
+            case [*_, ir.Call(arguments=[_, listener]) as call, ir.Constant()] if (
+                outline.last_name(call) in _SUBSCRIBES
+            ):
+                found.append(listener)
     return found

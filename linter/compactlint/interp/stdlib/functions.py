@@ -7,6 +7,7 @@ from compactlint.interp.mappings import copy_record, merge
 from compactlint.interp.scopes import Closure
 from compactlint.interp.stdlib.registry import function, method
 from compactlint.interp.values import Arguments, Native, Unknown, Value
+from compactlint.syntax import ir
 
 
 @function("Object.freeze", "Promise.resolve", "Promise.race", "asyncio.run", "asyncio.wait_for", "asyncio.shield")
@@ -53,5 +54,4 @@ def _bind(machine: Machine, callee: Value, arguments: Arguments) -> Value | None
 
 def _is_given_options(arguments: Arguments) -> bool:
     """`model.bind({ … })` binds options, not `this`."""
-    given = arguments.get(0).span
-    return given is not None and arguments.span.covers(given) and given.text.startswith("{")
+    return arguments.call is not None and any(isinstance(node, ir.Mapping) for node in arguments.call.arguments)

@@ -11,6 +11,7 @@ from compactlint.interp.sequences import add, extend, item_at, remove
 from compactlint.interp.stdlib.registry import LISTS, Splat, method
 from compactlint.interp.trace import Action
 from compactlint.interp.values import ABSENT, Arguments, Container, Item, Items, Known, Value, listing, unknown_from
+from compactlint.semantic import outline
 
 
 def _add_all(machine: Machine, target: Container, values: list[Value], span: Span, at: int | None = None) -> Value:
@@ -128,9 +129,8 @@ def _splice(machine: Machine, target: Container, arguments: Arguments) -> Value:
 
 def _counts_by_length(arguments: Arguments) -> bool:
     """Whether a call reads like `splice(0, list.length)`. The length itself is seldom known."""
-    _, _, after_start = arguments.span.text.partition(",")
-    count, _, _ = after_start.partition(",")
-    return ".length" in count
+    written = arguments.call.arguments if arguments.call else ()
+    return any(outline.last_name(count) == "length" for count in written[1:2])
 
 
 @method((Items,), "sort")

@@ -22,6 +22,7 @@ from compactlint.interp.values import (
     string_of,
     strings_in,
 )
+from compactlint.semantic import outline
 
 _COMMAND = re.compile(r"(\.program|[cC]ommand\(\))$")
 
@@ -81,9 +82,9 @@ def _commander_key(flags: str) -> str:
 @method((Unknown,), "default", "transform")
 def _zod_step(machine: Machine, schema: Unknown, arguments: Arguments) -> Value | None:
     """These keep their functions for `parse` to call."""
-    if not schema.name.startswith("zod") or arguments.callee is None:
+    if not schema.name.startswith("zod") or arguments.call is None:
         return None
-    return result_of(machine, schema.child("." + arguments.callee.text.rpartition(".")[2].strip(), None), arguments)
+    return result_of(machine, schema.child(f".{outline.last_name(arguments.call)}", None), arguments)
 
 
 @method((Unknown,), "parse")

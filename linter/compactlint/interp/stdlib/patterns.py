@@ -10,7 +10,6 @@ from compactlint.interp.stdlib.registry import function, method
 from compactlint.interp.trace import Action
 from compactlint.interp.values import Arguments, Known, Unknown, Value, string_of
 
-_LITERAL = re.compile(r"/(?P<pattern>.+)/(?P<flags>[a-z]*)")
 _QUANTIFIER = re.compile(r"[*+{]")
 _REPEATED_GROUP = re.compile(r"\)[*+{]")
 _MOST_QUANTIFIERS = 3
@@ -42,11 +41,11 @@ def _matches(machine: Machine, how: str, pattern: str | None, subject: Value, sp
 
 @method((Unknown,), "test")
 def _test(machine: Machine, expression: Unknown, arguments: Arguments) -> Value | None:
-    literal = _LITERAL.fullmatch(expression.span.text) if expression.span else None
-    if literal is None:
+    given = expression.arguments if expression.name == "RegExp()" else None
+    if given is None or (pattern := string_of(given.get(0))) is None:
         return None
-    flags = "(?i)" if "i" in literal["flags"] else ""
-    return _matches(machine, "search", flags + literal["pattern"], arguments.get(0), arguments.span)
+    flags = "(?i)" if "i" in (string_of(given.get(1)) or "") else ""
+    return _matches(machine, "search", flags + pattern, arguments.get(0), arguments.span)
 
 
 def _python_matcher(how: str) -> None:

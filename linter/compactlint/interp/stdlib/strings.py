@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from compactlint.base import budgets
 from compactlint.base.families import PYTHON
 from compactlint.interp.guards import ALWAYS, NEVER, any_of, assumption
-from compactlint.interp.machine import Machine
+from compactlint.interp.machine import Machine, handles
 from compactlint.interp.operations import boolean, compute, concatenate, split, truth
 from compactlint.interp.sequences import add, elements, new_items
 from compactlint.interp.stdlib.pure import pure_function, pure_method
@@ -31,10 +31,19 @@ from compactlint.interp.values import (
     string_of,
     unknown_from,
 )
+from compactlint.syntax import ir
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)(?P<detail>[^{}]*)\}")
 _DOLLAR_NAME = re.compile(r"\$(?:(\w+)|\{\{(\w+)\}\})")  # once its braces are doubled
 _MOST_PIECES = 100
+# The template tags that change only whitespace or escapes.
+_LAYOUT_TAG = re.compile(r"(dedent|ts-dedent|endent|outdent)(\.\w+)?|common-tags\.(oneLine|stripIndents?)|String\.raw")
+
+
+@handles(ir.Tagged)
+def _tagged(machine: Machine, node: ir.Tagged) -> Value:
+    tag, text = map(machine.evaluate, node.parts)
+    return text if type(tag) is Unknown and _LAYOUT_TAG.fullmatch(tag.name) else unknown_from(node.span, tag, text)
 
 
 def _replaced(text: str, old: str, new: str, count: int = -1) -> str | None:

@@ -60,14 +60,16 @@ def _function_parts(lowering: Lowering, node: Node, decorators: ir.Body) -> ir.F
         body.append(ir.Return(lowering.span(result), lowering.expression(result)))
     else:
         body += lowering.body(node, "body")
-    decorators += tuple(_decorators(lowering, node))
     returns = lowering.annotation(node, "return_type")
     return ir.FunctionParts(tuple(parameters), tuple(body), decorators, has_token(node, "*"), *returns)
 
 
 def _function(lowering: Lowering, node: Node, decorators: ir.Body = ()) -> ir.Function:
+    if node.type == "method_definition":
+        decorators += tuple(_decorators(lowering, node))
+    names = tuple(one.name if isinstance(one, ir.Name) else build.first_name(one.span) for one in decorators)
     name, load = lowering.text(node.child_by_field_name("name")), partial(_function_parts, lowering, node, decorators)
-    return ir.Function(lowering.span(node), name, load, is_arrow=node.type == "arrow_function")
+    return ir.Function(lowering.span(node), name, load, node.type == "arrow_function", names)
 
 
 def _member(lowering: Lowering, node: Node, place: ir.Node, value: ir.Node | None) -> ir.Node:

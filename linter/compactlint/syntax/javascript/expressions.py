@@ -32,8 +32,6 @@ _WRAPPERS = (
     "satisfies_expression",
     "template_substitution",
 )
-# Tags that change no more than a template's white space.
-_LAYOUT_TAGS = ("dedent", "endent", "oneLine", "outdent", "stripIndent", "stripIndents", "String.raw")
 _LOGICAL: dict[str, Literal["and", "or", "??"]] = {"&&": "and", "||": "or", "??": "??"}
 _COMPARISONS: dict[str, Literal["==", "<", "<=", ">", ">=", "in", "instanceof"]] = {
     "==": "==",
@@ -95,8 +93,7 @@ def _call(lowering: Lowering, node: Node) -> ir.Node:
     if arguments is None:
         return ir.Call(span, callee, ())
     if arguments.type == "template_string":
-        template = lowering.expression(arguments)
-        return template if callee.span.text in _LAYOUT_TAGS else ir.Opaque(span, (callee, template))
+        return ir.Tagged(span, (callee, lowering.expression(arguments)))
     if has_own_error(arguments):
         return ir.Call(span, callee, (ir.Spread(lowering.span(arguments), lowering.opaque(arguments)),))
     return ir.Call(span, callee, tuple([lowering.expression(child) for child in named_children(arguments)]))

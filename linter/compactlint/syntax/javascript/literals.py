@@ -99,6 +99,13 @@ def _template(lowering: Lowering, node: Node) -> ir.Node:
     return build.string(lowering.span(node), parts)
 
 
+def _regex(lowering: Lowering, node: Node) -> ir.Node:
+    span, parts = lowering.span(node), named_children(node)
+    return ir.Call(
+        span, ir.Name(span, "RegExp"), tuple(ir.Constant(lowering.span(one), lowering.text(one)) for one in parts)
+    )
+
+
 def _array(lowering: Lowering, node: Node) -> ir.Node:
     items: list[ir.Node] = []
     commas = 0
@@ -149,6 +156,7 @@ EXPRESSIONS: Expressions = {
     "number": _number,
     "string": _string,
     "template_string": _template,
+    "regex": _regex,
     "array": _array,
     "array_pattern": _array,
     "object": _object,

@@ -117,7 +117,7 @@ def _return(lowering: Lowering, node: Node) -> ir.Body:
 
 
 def _throw(lowering: Lowering, node: Node) -> ir.Body:
-    return (lowering.operand(node), ir.Raise(lowering.span(node)))
+    return (ir.Raise(lowering.span(node), lowering.operand(node)),)
 
 
 def _jump(lowering: Lowering, node: Node) -> ir.Body:

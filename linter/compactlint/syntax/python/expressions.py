@@ -160,7 +160,7 @@ def _sequence(node: cst.List | cst.Set | cst.Tuple, scope: Scope) -> ir.Node:
     if type(node) is cst.Tuple and node.lpar:
         span = build.between(scope.span(node.lpar[-1]), scope.span(node.rpar[0]))
     items = [expression(item.value if type(item) is cst.Element else item, scope) for item in node.elements]
-    return ir.Sequence(span, tuple(items))
+    return ir.Sequence(span, tuple(items), is_tuple=type(node) is cst.Tuple)
 
 
 @_lowers

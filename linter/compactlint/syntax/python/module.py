@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from compactlint.base.source import ParseError, Source, Span
-from compactlint.syntax import ir
+from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python import outline
 from compactlint.syntax.python.chunk import UnparsableError, parse_chunk
@@ -73,7 +73,8 @@ def _define(file: File, definition: Definition, span: Span) -> ir.Node:
     if definition.is_class:
         value = ir.Class(span, name, partial(_load_class, file, definition, span))
     else:
-        value = ir.Function(span, name, partial(_load_function, file, definition, span))
+        names = tuple(build.first_name(_span(file, [line])) for line in definition.header[:-1])
+        value = ir.Function(span, name, partial(_load_function, file, definition, span), decorated_with=names)
     return ir.Assign(span, ir.Name(definition.name, name), value)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from compactlint.base.source import Span
 from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python.dispatch import Handlers, registrar
@@ -53,6 +52,7 @@ def _assign(node: cst.Assign, scope: Scope) -> ir.Body:
 def _annotated(node: cst.AnnAssign, scope: Scope) -> ir.Body:
     assign = scope.assign(scope.span(node), expression(node.target, scope), optional(node.value, scope))
     assign.annotation, assign.declared = scope.annotation(node.annotation)
+    assign.is_class_variable = build.first_name(scope.span(node.annotation.annotation)).endswith("ClassVar")
     return (assign,)
 
 
@@ -87,19 +87,15 @@ def _jump(node: cst.Break | cst.Continue, scope: Scope) -> ir.Body:
     return ((ir.Break if isinstance(node, cst.Break) else ir.Continue)(scope.span(node)),)
 
 
-def _raising(span: Span, error: cst.BaseExpression | None, scope: Scope) -> ir.Body:
-    return (ir.Raise(span),) if error is None else (expression(error, scope), ir.Raise(span))
-
-
 @_lowers
 def _raise(node: cst.Raise, scope: Scope) -> ir.Body:
-    return _raising(scope.span(node), node.exc, scope)
+    return (ir.Raise(scope.span(node), optional(node.exc, scope)),)
 
 
 @_lowers
 def _assert(node: cst.Assert, scope: Scope) -> ir.Body:
     span, test = scope.span(node), expression(node.test, scope)
-    return (ir.If(span, build.negation(test.span, test), _raising(span, node.msg, scope)),)
+    return (ir.If(span, build.negation(test.span, test), (ir.Raise(span, optional(node.msg, scope)),)),)
 
 
 @_lowers
@@ -204,8 +200,8 @@ def function_parts(node: cst.FunctionDef, scope: Scope) -> ir.FunctionParts:
 
 @stack_room()
 def class_parts(node: cst.ClassDef, scope: Scope) -> ir.ClassParts:
-    bases, _ = arguments(node.bases, scope)
-    return ir.ClassParts(bases, statement(node.body, scope.inner()), _decorators(node, scope))
+    bases, keywords = arguments(node.bases, scope)
+    return ir.ClassParts(bases, statement(node.body, scope.inner()), _decorators(node, scope), keywords)
 
 
 @_lowers
@@ -217,5 +213,6 @@ def _definition(node: cst.FunctionDef | cst.ClassDef, scope: Scope) -> ir.Body:
     if isinstance(node, cst.ClassDef):
         value = ir.Class(span, name, lambda: class_parts(node, scope))
     else:
-        value = ir.Function(span, name, lambda: function_parts(node, scope))
+        names = tuple(build.first_name(scope.span(one)) for one in node.decorators)
+        value = ir.Function(span, name, lambda: function_parts(node, scope), decorated_with=names)
     return (scope.assign(span, expression(node.name, scope), value),)
