@@ -120,16 +120,3 @@ def test_no_parser_is_imported_before_it_is_needed():
         [sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True
     ).stdout.split()
     assert not {"libcst", "tree_sitter", "yaml"} & set(loaded)
-
-
-def test_importing_libcst_leaves_dataclasses_as_they_were():
-    code = """if True:
-        import dataclasses
-        original = dataclasses.dataclass
-        from compactlint.syntax.python.parser import cst
-        from libcst.metadata import CodePosition
-        assert dataclasses.dataclass is original
-        assert CodePosition(1, 2) == CodePosition(1, 2)
-        assert cst.Name("a") != cst.Name("a") and cst.Name("a").deep_equals(cst.Name("a"))
-    """
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

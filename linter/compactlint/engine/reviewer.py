@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from compactlint.base import memo
 from compactlint.base.outcome import Notice
 from compactlint.workspace.cache import Cache
 from compactlint.workspace.index import Searches
@@ -21,6 +22,7 @@ Job: TypeAlias = Literal["seed", "sample", "comments"]
 OnProgress: TypeAlias = Callable[[int, int], None]  # files done, and files to do
 
 _SEEDS_PER_WORKER = 4  # with fewer, forking and parsing shared modules twice cost more than they save
+_MEMO_ENTRIES = 4_000  # the newest are kept; a lowered function takes a few kilobytes
 
 
 class Reviewer:
@@ -30,7 +32,11 @@ class Reviewer:
         self._key = f"reviews in {workspace.root}"
         self._may_fork = may_fork
         self._on_progress = on_progress
-        self._is_changed = False
+        self._is_changed = self._is_memo_changed = False
+
+    @cached_property
+    def _memo(self) -> memo.Memo:
+        return self._cache.load(f"memo of {self._key}") or {}
 
     @cached_property
     def _known(self) -> dict[tuple[Job, str], tuple[str, Answers, Review]]:
@@ -57,10 +63,20 @@ class Reviewer:
             entries = self._workspace.index.entries
             self._cache.save(self._key, {key: known for key, known in self._known.items() if key[1] in entries})
             self._is_changed = False
+        if self._is_memo_changed:
+            self._cache.save(f"memo of {self._key}", self._memo)
+            self._is_memo_changed = False
 
     def _holds(self, job: Job, path: str, premise: str) -> bool:
         known = self._known.get((job, path))
         return known is not None and known[0] == premise and self._workspace.still_gives(known[1])
+
+    def _remember(self, added: memo.Memo) -> None:
+        if added:
+            self._memo.update(added)
+            for key in list(self._memo)[:-_MEMO_ENTRIES]:
+                del self._memo[key]
+            self._is_memo_changed = True
 
     def _likely_effort(self, path: str) -> tuple[int, int]:
         """Long jobs go first, since one that started last would keep the other workers waiting."""
@@ -73,9 +89,12 @@ class Reviewer:
 
         review = {"seed": review_seed, "sample": review_sample, "comments": review_comments}[job]
 
-        def work(path: str) -> tuple[Answers, Review]:
+        known = self._memo if self._cache.enabled else None
+
+        def work(path: str) -> tuple[Answers, Review, memo.Memo]:
             files = RecordingFiles(self._workspace)
-            return files.answers, review(path, files, settings)
+            with memo.using(known) as added:
+                return files.answers, review(path, files, settings), added
 
         self._is_changed = True
         workers = min(worker_count(), len(paths) // _SEEDS_PER_WORKER) if self._may_fork and job == "seed" else 1
@@ -87,7 +106,8 @@ class Reviewer:
                 self._known.pop((job, path), None)
                 errors.append(Notice(path, f"internal error, so this file was not checked: {result}"))
             else:
-                self._known[job, path] = (premise, *result)
+                self._known[job, path] = (premise, *result[:2])
+                self._remember(result[2])
                 self._workspace.index.searches.update(searches_in(result[0]))
             self._on_progress(done, len(paths))
         return errors

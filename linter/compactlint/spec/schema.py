@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
+from compactlint.base import memo
 from compactlint.spec.data import load
 from compactlint.spec.features import EDITS, Feature, is_newer, nearest
 
@@ -133,9 +134,15 @@ def _edit_problems(edit: object) -> Iterator[Problem]:
 
 
 def _validate(data: object, schema: dict[str, Any], name: str) -> Iterator[Problem]:
+    # Importing jsonschema takes longer than a small run, so what passed once is not validated again.
+    passed, data_key = memo.current.get(), memo.key_of(name, data)
+    if passed is not None and data_key in passed:
+        return
     from jsonschema import Draft202012Validator
 
     errors = [error for error in Draft202012Validator(schema).iter_errors(data) if error.instance is not UNKNOWN]
+    if passed is not None and not errors:
+        passed[data_key] = b""
     for error in errors:
         path: Path = tuple(error.absolute_path)
         subject = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)[1:] or name

@@ -72,7 +72,7 @@ class Cache:
     """An entry is a checksum, which also covers its key and the linter's code, and then a pickle."""
 
     def __init__(self, *, enabled: bool = True) -> None:
-        self._enabled = enabled
+        self.enabled = enabled
 
     def load(self, key: str) -> Any:
         if self._folder is None:
@@ -106,7 +106,7 @@ class Cache:
 
     @cached_property
     def _folder(self) -> str | None:
-        return user_cache_folder() if self._enabled else None
+        return user_cache_folder() if self.enabled else None
 
     @cached_property
     def _version(self) -> bytes:

@@ -25,10 +25,14 @@ class _Pattern(NamedTuple):
 class Patterns:
     def __init__(self, lines: Iterable[str]) -> None:
         self._patterns = [_parse(line) for line in lines if line.strip() and not line.startswith("#")][::-1]
+        # Most patterns end in a plain name, and so need not be tried on any other.
+        self._names = {one.segments[-1] for one in self._patterns}
+        self._globs = [one for one in self._patterns if _NOT_LITERAL.search(one.segments[-1])]
 
     def verdict(self, relative: str, *, is_folder: bool) -> bool | None:
         """Whether the last pattern that matches this very path leaves it out; None when none matches."""
-        for literal, segments, folders_only, is_negated in self._patterns:
+        candidates = self._patterns if relative.rpartition("/")[2] in self._names else self._globs
+        for literal, segments, folders_only, is_negated in candidates:
             if literal in relative and (is_folder or not folders_only) and _matches(segments, relative.split("/")):
                 return not is_negated
         return None

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from compactlint.base import budgets
@@ -38,6 +39,7 @@ class References:
         self.is_complete = True  # until code may get at a name in a way that cannot be seen
         self._program = program
         self._mentions: dict[tuple[Place, str], list[Place]] = {}
+        self._is_local = cache(self._find_if_local)
 
     def mentions(self, scope: Place, name: str) -> list[Place]:
         """Every name, attribute, string and import within a scope that is spelt so."""
@@ -54,11 +56,12 @@ class References:
         return self._mentions[scope, name]
 
     def variable_at(self, place: Place, name: str) -> Variable:
-        for scope in place.enclosing(ir.Function):
-            binders = filter(None, map(binder_of, self.mentions(scope, name)))
-            if any(one.function is scope.node and _declares(one.node, name) for one in binders):
-                return Variable(scope, name)
-        return Variable(Place(place.module, ()), name)
+        scopes = (scope for scope in place.enclosing(ir.Function) if self._is_local(scope, name))
+        return Variable(next(scopes, Place(place.module, ())), name)
+
+    def _find_if_local(self, scope: Place, name: str) -> bool:
+        binders = filter(None, map(binder_of, self.mentions(scope, name)))
+        return any(one.function is scope.node and _declares(one.node, name) for one in binders)
 
     def bindings(self, variable: Variable) -> list[Place]:
         """The names in targets, and the imports, that give it a value."""

@@ -3,21 +3,17 @@
 import re
 from typing import Any
 
+import libcst as cst
+from libcst._nodes.internal import CodegenState
 from msgspec import Struct
 
-from compactlint.base.source import ParseError, Source, Span
+from compactlint.base.source import Source, Span
 from compactlint.syntax.python.depth import excess
-from compactlint.syntax.python.outline import Line
-from compactlint.syntax.python.parser import CodegenState, cst
+from compactlint.syntax.python.outline import Line, UnparsableError
 
 _OPENER = "if 1:\n"  # lets indented lines parse where they stand
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _UNRECORDED = frozenset({cst.LeftParen, cst.FormattedStringText, cst.TemplatedStringText})  # libcst marks no range
-
-
-class UnparsableError(Exception):
-    def __init__(self, span: Span, reason: str) -> None:
-        self.error = ParseError(span, reason)
 
 
 class _Positions(CodegenState):

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+import libcst as cst
 from msgspec.structs import replace
 
 from compactlint.base.source import Span
 from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python.dispatch import Handlers, registrar
-from compactlint.syntax.python.parser import cst
 from compactlint.syntax.python.scope import Scope
 
 _KEYWORDS: dict[str, ir.Scalar] = {"True": True, "False": False, "None": None}
@@ -191,7 +191,7 @@ def arguments(nodes: Sequence[cst.Arg], scope: Scope) -> tuple[ir.Body, tuple[ir
 @_lowers
 def _call(node: cst.Call, scope: Scope) -> ir.Node:
     callee = expression(node.func, scope)
-    if len(node.args) == 2 and callee.span.text in scope.file.casts:
+    if len(node.args) == 2 and callee.span.text in scope.casts:
         return expression(node.args[1].value, scope)
     return ir.Call(scope.span(node), callee, *arguments(node.args, scope))
 

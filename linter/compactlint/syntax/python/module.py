@@ -1,19 +1,37 @@
 """Lowers a Python module, leaving each function and class unparsed until it is needed."""
 
 import re
-from functools import partial
+from functools import cached_property, partial
+from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from compactlint.base.source import ParseError, Source, Span
 from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python import outline
-from compactlint.syntax.python.chunk import UnparsableError, parse_chunk
-from compactlint.syntax.python.outline import Definition, Line
-from compactlint.syntax.python.parser import cst
-from compactlint.syntax.python.scope import File, Scope
-from compactlint.syntax.python.statements import block, class_parts, function_parts
+from compactlint.syntax.python.outline import Definition, Line, UnparsableError
+from compactlint.syntax.storage import remembered
 
 _ASSIGNED_NAME = re.compile(r"(\w+)[ \t]*(?::[^=\r\n]+)?=")
+_TYPING_IMPORT = re.compile(r"typing(?:_extensions)? +(?:as +(?P<alias>\w+)|import *(?P<names>\([^()]*|[^\r\n]*))")
+_CAST = re.compile(r"\bcast\b(?: +as +(\w+))?")
+
+
+class File(Struct, dict=True):
+    source: Source
+    errors: list[ParseError] = field(default_factory=list)
+
+    @cached_property
+    def casts(self) -> list[str]:
+        """How this file spells `typing.cast`. Other libraries have a `cast` that means something else."""
+        spellings = {"typing.cast", "typing_extensions.cast"}
+        for match in _TYPING_IMPORT.finditer(self.source.text):
+            if match["alias"]:
+                spellings.add(f"{match['alias']}.cast")
+            elif cast := _CAST.search(match["names"]):
+                spellings.add(cast[1] or "cast")
+        return sorted(spellings)
 
 
 @stack_room()
@@ -28,6 +46,24 @@ def lower(source: Source) -> ir.Module:
 
 def _span(file: File, lines: list[Line]) -> Span:
     return Span(file.source, lines[0].code, lines[-1].end)
+
+
+def _lowered(file: File, kind: Literal["block", "function", "class"], lines: list[Line], ending: str = "") -> Any:
+    """Raises `UnparsableError`. libcst is slow both to import and to run, so it sees only text that is new."""
+
+    def lower_anew() -> object:
+        from compactlint.syntax.python.chunk import parse_chunk
+        from compactlint.syntax.python.scope import Scope
+        from compactlint.syntax.python.statements import block, class_parts, function_parts
+
+        chunk = parse_chunk(file.source, lines, ending)
+        scope = Scope(file.casts, chunk)
+        if kind == "block":
+            return block(chunk.statements, scope)
+        definition: Any = chunk.statements[0]
+        return (class_parts if kind == "class" else function_parts)(definition, scope)
+
+    return remembered(Span(file.source, lines[0].start, lines[-1].end), (kind, ending, file.casts), lower_anew)
 
 
 def _block(file: File, lines: list[Line], *, may_be_indented: bool = True) -> ir.Body:
@@ -51,13 +87,13 @@ def _statements(file: File, run: list[list[Line]]) -> ir.Body:
     if not run:
         return ()
     try:
-        chunk = parse_chunk(file.source, [line for statement in run for line in statement])
+        body: ir.Body = _lowered(file, "block", [line for statement in run for line in statement])
     except UnparsableError as failure:
         if middle := len(run) // 2:
             return _statements(file, run[:middle]) + _statements(file, run[middle:])
         file.errors.append(failure.error)
         return (_unparsable_statement(_span(file, run[0])),)
-    return block(chunk.statements, Scope(file, chunk))
+    return body
 
 
 def _unparsable_statement(span: Span) -> ir.Node:
@@ -81,11 +117,11 @@ def _define(file: File, definition: Definition, span: Span) -> ir.Node:
 @stack_room()
 def _load_function(file: File, definition: Definition, span: Span) -> ir.FunctionParts:
     try:
-        chunk = parse_chunk(file.source, definition.header + definition.block)
+        parts: ir.FunctionParts = _lowered(file, "function", definition.header + definition.block)
     except UnparsableError as failure:
         file.errors.append(failure.error)
         return ir.FunctionParts((), (ir.Return(span, ir.Opaque(span)),))
-    return function_parts(cst.ensure_type(chunk.statements[0], cst.FunctionDef), Scope(file, chunk))
+    return parts
 
 
 @stack_room()
@@ -93,8 +129,7 @@ def _load_class(file: File, definition: Definition, span: Span) -> ir.ClassParts
     header = definition.header[-1]
     ending = f"\n{file.source.text[header.start : header.code]} pass" if definition.block else ""
     try:
-        chunk = parse_chunk(file.source, definition.header, ending)
-        parts = class_parts(cst.ensure_type(chunk.statements[0], cst.ClassDef), Scope(file, chunk))
+        parts: ir.ClassParts = _lowered(file, "class", definition.header, ending)
     except UnparsableError as failure:
         file.errors.append(failure.error)
         parts = ir.ClassParts((ir.Opaque(_span(file, definition.header)),), ())

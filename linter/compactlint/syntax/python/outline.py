@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from compactlint.base.source import Source, Span
+from compactlint.base.source import ParseError, Source, Span
 from compactlint.syntax.python.tokens import COMMENT, ESCAPE, STRING
 
 _BLANK_LINES = re.compile(rf"(?:[ \t\f]*+(?:{COMMENT})?(?:\r\n?|\n|\Z))*+")
@@ -17,6 +17,11 @@ _TRIFLE = r"""[(\[{][^"'#()\[\]{}\r\n]*+[)\]}]"""
 _RUN = re.compile(rf"""(?:[^"'#()\[\]{{}}\\\r\n]++|{_TRIFLE}|{STRING}|{COMMENT}|{ESCAPE}|\\)*+""")
 _DEFINITION = re.compile(r"[ \t\f]*+(?:async[\s\\]+)?(?P<keyword>def|class)[\s\\]+(?P<name>[^\s\\(\[:]+)")
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
+
+
+class UnparsableError(Exception):
+    def __init__(self, span: Span, reason: str) -> None:
+        self.error = ParseError(span, reason)
 
 
 class Line(Struct, frozen=True):

@@ -1,10 +1,10 @@
 """Lowers a `match` pattern to tests of its subject, and assignments from it."""
 
+import libcst as cst
 from msgspec import Struct, field
 
 from compactlint.syntax import build, ir
 from compactlint.syntax.python.expressions import expression
-from compactlint.syntax.python.parser import cst
 from compactlint.syntax.python.scope import Scope
 
 # The positional pattern of these classes matches the subject itself.

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+import libcst as cst
+from libcst.helpers import get_full_name_for_node_or_raise as dotted_name
+
 from compactlint.syntax import build, ir
 from compactlint.syntax.limits import stack_room
 from compactlint.syntax.python.dispatch import Handlers, registrar
 from compactlint.syntax.python.expressions import arguments, expression, optional, parameters, symbol
-from compactlint.syntax.python.parser import cst, dotted_name
 from compactlint.syntax.python.patterns import Matcher
 from compactlint.syntax.python.scope import Scope
 
