@@ -10,14 +10,19 @@ from compactlint.analysis.summaries import summarise
 from compactlint.analysis.verdicts import file_finding, judge_requests
 from compactlint.base.families import DATA
 from compactlint.base.outcome import Notice
+from compactlint.base.rule import Unchecked
 from compactlint.base.source import Language, Span, language_of
 from compactlint.base.verdict import Verdict
 from compactlint.clients.dispatcher import LIBRARIES
-from compactlint.model.request import Request
+from compactlint.interp.taints import Kind, Taint
+from compactlint.interp.values import Unknown, record
+from compactlint.model.betas import Betas
+from compactlint.model.fields import Field
+from compactlint.model.request import Request, Tools
 from compactlint.semantic.program import Program
-from compactlint.semantic.references import sites_naming
+from compactlint.semantic.references import Site, sites_naming
 from compactlint.spec.features import Feature
-from compactlint.spec.markers import mentions_feature
+from compactlint.spec.markers import mentions
 from compactlint.spec.models import Catalogue
 from compactlint.syntax.ir import Module
 from compactlint.workspace.files import Files
@@ -34,10 +39,14 @@ def examine(path: str, files: Files, settings: SettingsByFolder) -> Examination:
 
 
 def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> Examination:
-    program = Program(files, LIBRARIES, mentions_feature)
+    program = Program(files, LIBRARIES, mentions)
     search = Search(program)
     search.explore(module)
     requests = [exchange.request for exchange in search.exchanges()]
+    requests += [_unknown_request(one.entry.site) for one in search.runs if one.cut_short and not one.exchanges]
+    unsearched = search.unsearched and Unchecked(
+        "too much code uses the config to follow it all", search.unsearched.statement.span
+    )
     by_call: defaultdict[Span, list[Request]] = defaultdict(list)
     for request in requests:
         by_call[request.span].append(request)
@@ -46,11 +55,19 @@ def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> 
         request.repeats = [other for other in by_call[request.span][:_REPEATS] if other is not request]
         request.catalogue, request.max_trigger_ratio = Catalogue(own.models), own.max_trigger_ratio
         request.compacts_nearby = partial(_compacts_nearby, program, request, requests)
+        request.unsearched = unsearched
         request.depends_on |= {module.source.path, *program.imports.manifests}
     findings, unchecked, verdicts = judge_requests(requests, settings, module, program)
-    findings += [file_finding("syntax-error", error, module.source.path) for error in program.unread_users]
+    findings += [file_finding("syntax-error", error, module.source.path) for error in program.unread]
     notices = [Notice(module.source.path, reason) for reason in search.limits_reached()]
     return Examination(tuple(findings), _summaries(verdicts), tuple(notices), tuple(unchecked))
+
+
+def _unknown_request(site: Site) -> Request:
+    """Stands for whatever a run would have met, had it not been cut short."""
+    span = site.statement.span
+    config = record(span, edits=Unknown(span, frozenset({Taint(Kind.DEFERRED)})))
+    return Request(span, "unknown", Field(record(span, context_management=config)), Betas(), Tools(), is_sent=False)
 
 
 def _summaries(verdicts: dict[Request, list[Verdict]]) -> tuple[RequestSummary, ...]:

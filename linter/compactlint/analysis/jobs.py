@@ -11,7 +11,7 @@ from compactlint.base.families import DATA
 from compactlint.base.paths import is_within, lineage
 from compactlint.base.source import Language, ParseError, Source, UnreadableError, language_of
 from compactlint.semantic.program import Program
-from compactlint.spec.markers import mentions_feature
+from compactlint.spec.markers import mentions, mentions_feature
 from compactlint.suppressions.comments import Suppression, directives_in
 from compactlint.syntax.errors import whole_file_error
 from compactlint.syntax.parse import comments, is_templated, parse
@@ -51,7 +51,7 @@ def _examine_embedded(source: Source, files: RecordingFiles, settings: SettingsB
 def review_sample(path: str, files: RecordingFiles, settings: SettingsByFolder) -> Review:
     """Code in a folder that is named like test data is the application's own if linted code imports from there."""
     folder = next(above for above in lineage(path) if above.rpartition("/")[2] in skips.SAMPLE_FOLDERS)
-    language, program = language_of(path), Program(files, frozenset(), mentions_feature)
+    language, program = language_of(path), Program(files, frozenset(), mentions)
     family = language.family if language else DATA
     naming = files.containing(folder.rpartition("/")[2], files.root, family=family, in_import=True)
     if any(is_within(target, folder) for importer in naming for target in program.imported_by(importer)):

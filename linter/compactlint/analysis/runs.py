@@ -29,6 +29,7 @@ from compactlint.semantic.program import Program
 from compactlint.semantic.references import Site
 from compactlint.spec.features import EDITS
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 
 
 class EntryPoint(Struct, frozen=True):
@@ -61,13 +62,13 @@ class _RerunError(Exception):
 def run(program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site]) -> Run:
     """Run again, following more each time, until no request depends on code that was passed over."""
     steps, acts_on_doubts = 0, False
-    for passes_left in reversed(range(budgets.PASSES)):
-        attempt = _Pass(program, entry, focus, owners, may_rerun=passes_left > 0 and steps < budgets.RERUN_STEPS)
+    while True:
+        attempt = _Pass(program, entry, focus, owners, may_rerun=steps < budgets.REPEAT_STEPS)
         attempt.machine.acts_on_doubts = acts_on_doubts
         try:
             attempt.perform()
         except _RerunError:
-            steps += attempt.machine.steps
+            steps += max(attempt.machine.steps, budgets.HELPER_STEPS)
             continue
         steps += attempt.machine.steps
         if acts_on_doubts or not attempt.is_shut_out():
@@ -121,7 +122,9 @@ class _Pass:
     def builds_nothing(self) -> bool:
         """Whether a function that names an edit, and sends no request itself, made no config."""
         function, is_own = self.entry.site.function, not self.machine.focus
-        names_edit = function is not None and any(name in function.span.text for name in EDITS)
+        places = self.machine.program.mentions_in(function) if function else []
+        leaves = (path_to((function,), place)[-1] for place in places if function)
+        names_edit = any(isinstance(leaf, ir.Constant) and leaf.value in EDITS for leaf in leaves)
         return is_own and names_edit and not self.dispatcher.exchanges and len(self.machine.entered) > 1
 
     def _enter(self) -> None:
@@ -139,7 +142,7 @@ class _Pass:
             scope_of(machine, site.module).run_as_main()
         self._run_leftovers()
         for sibling in state.sharers_of_history(machine, site, self.dispatcher.exchanges):
-            if sibling.function not in machine.entered and machine.steps < budgets.ROUND_STEPS:
+            if sibling.function not in machine.entered and machine.steps < budgets.REPEAT_STEPS:
                 with machine.only(fresh()):
                     self._call(sibling)
 

@@ -9,15 +9,12 @@ from compactlint.analysis.outermost import outermost
 from compactlint.analysis.runs import EntryPoint, Run, run
 from compactlint.base import budgets
 from compactlint.base.families import DATA
-from compactlint.base.source import Language, Span
+from compactlint.base.source import Language
 from compactlint.flow.exchange import Exchange
 from compactlint.semantic import outline
 from compactlint.semantic.program import Program
-from compactlint.semantic.references import Site, is_read, loaders_of, site_at, users_of_global, users_of_member
-from compactlint.spec.features import Feature
-from compactlint.spec.markers import mentions
+from compactlint.semantic.references import Site, loaders_of, site_at, users_of_global, users_of_member
 from compactlint.syntax import ir
-from compactlint.syntax.navigation import path_to
 
 _CALLED_BY_CLASS = ("__init__", "__call__")  # whose callers name the class, and not the method
 
@@ -26,17 +23,15 @@ class _WorkItem(Struct, frozen=True):
     entry: EntryPoint
     focus: frozenset[str] = frozenset()  # the names by which it leads to a feature
     owners: tuple[tuple[str, Site], ...] = ()  # of the methods among those names
-    level: int = 0  # callers above the first request
-    hops: int = 0  # names away from the mention
+    is_above_request: bool = False
 
 
 class Search:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._is_exhausted = False  # a config's users were left unvisited
+        self.unsearched: Site | None = None  # the first user of a config that a budget kept it from
         self._runs: dict[object, Run] = {}
         self._steps = 0
-        self._budget = budgets.SEED_STEPS
         self._pending: deque[_WorkItem] = deque()
         self._requests: deque[tuple[Run, _WorkItem]] = deque()  # runs whose callers are still to be found
         self._focus: dict[object, frozenset[str]] = {}
@@ -51,7 +46,7 @@ class Search:
 
     def limits_reached(self) -> list[str]:
         reasons = sorted({one.cut_short for one in self.runs if one.cut_short})
-        return [*reasons, "too much code uses its config to follow it all"] if self._is_exhausted else reasons
+        return [*reasons, "too much code uses its config to follow it all"] if self.unsearched else reasons
 
     def explore(self, module: ir.Module) -> None:
         if module.source.family is DATA:
@@ -62,22 +57,18 @@ class Search:
         while self._pending or self._requests:
             if not self._pending:
                 self._go_on_from(*self._requests.popleft())
-            elif (item := self._pending.popleft()).hops == 0 or self._can_afford(item):
+            elif not (item := self._pending.popleft()).focus or self._can_afford(item):
                 self._run(item)
 
     def _can_afford(self, item: _WorkItem) -> bool:
-        """Whatever the file itself holds is always run. Its users share a budget, of which callers get a part."""
-        spent = self._steps + budgets.ENTRY_STEPS * len(self.program.opened)
-        is_enough = spent < min(budgets.CALLER_STEPS if item.level else budgets.SEED_STEPS, self._budget)
-        self._is_exhausted |= not is_enough and not item.level and self._budget == budgets.SEED_STEPS
+        """Whatever the file itself holds is always run. Its users and their callers share a budget."""
+        is_enough = self._steps + budgets.FILE_STEPS * len(self.program.opened) < budgets.SEARCH_STEPS
+        if not is_enough and not item.is_above_request:
+            self.unsearched = self.unsearched or item.entry.site
         return is_enough
 
     def _start_from_code(self, module: ir.Module) -> None:
-        places = _mentioned(module)
-        # A request with an edit is found from that edit, so a beta alone is not followed far.
-        if all(module.source.text.startswith(Feature.COMPACT.beta, place.start) for place in places):
-            self._budget = budgets.BETA_STEPS
-        for site in dict.fromkeys(filter(None, (site_at(module, place) for place in places))):
+        for site in dict.fromkeys(filter(None, (site_at(module, place) for place in self.program.mentions_in(module)))):
             self._follow(site, _WorkItem(EntryPoint(site)))
 
     def _start_from_data(self, module: ir.Module) -> None:
@@ -90,23 +81,23 @@ class Search:
         if is_config and module.source.language is not Language.JSON_LINES:
             name = frozenset({module.source.path.rpartition("/")[2]})
             for site in loaders_of(self.program, module):
-                self._follow(site, _WorkItem(EntryPoint(site), name, hops=1))
+                self._follow(site, _WorkItem(EntryPoint(site), name))
 
     def _follow(self, site: Site, item: _WorkItem) -> None:
         """Queue a site that mentions a feature, or uses a name that leads to one."""
         if site.error:
-            self.program.unread_users[site.error] = None
+            self.program.unread[site.error] = None
         item = replace(item, entry=replace(item.entry, site=site))
         if not isinstance(site.statement, ir.Import):
             self._pending.append(item)
         # Above a request, only a binding such as `chat = retry(send)` carries it further.
-        if site.function is None and (item.level == 0 or isinstance(site.statement, ir.Assign)):
+        if site.function is None and (not item.is_above_request or isinstance(site.statement, ir.Assign)):
             for name in site.names:
                 self._climb(site, name, item)
 
     def _run(self, item: _WorkItem) -> None:
         entry, key = item.entry, item.entry.key
-        if (key in self._focus and item.focus <= self._focus[key]) or (item.hops and self._has_run_as_main(entry)):
+        if (key in self._focus and item.focus <= self._focus[key]) or (item.focus and self._has_run_as_main(entry)):
             return
         # Leads that are waiting for the same entry point are followed together.
         same = [item, *(other for other in self._pending if other.entry.key == key)]
@@ -117,12 +108,13 @@ class Search:
         if key not in self._runs or _sends(result) or not _sends(self._runs[key]):
             self._runs[key] = result
         self._steps += result.steps
-        level = item.level + _sends(result)
-        onward = _WorkItem(EntryPoint(entry.site), focus, tuple(owners.items()), level, item.hops)
-        if level == 0:
-            self._go_on_from(result, onward)
-        elif level <= budgets.CALLER_LEVELS:
+        onward = _WorkItem(
+            EntryPoint(entry.site), focus, tuple(owners.items()), item.is_above_request or _sends(result)
+        )
+        if onward.is_above_request:
             self._requests.append((result, onward))
+        else:
+            self._go_on_from(result, onward)
 
     def _has_run_as_main(self, entry: EntryPoint) -> bool:
         """A script's `main()` takes and returns nothing, so it does no more alone than it did in its module's run."""
@@ -147,7 +139,7 @@ class Search:
                 self._climb_class(site, site.owner, site.function, item)
 
     def _is_new(self, owner: object, name: str, item: _WorkItem) -> bool:
-        if item.hops >= budgets.HOPS or (owner, name) in self._climbed or not self._can_afford(item):
+        if (owner, name) in self._climbed or not self._can_afford(item):
             return False
         self._climbed.add((owner, name))
         return True
@@ -156,7 +148,7 @@ class Search:
         """Follow the users of a global, an attribute or a method."""
         if not self._is_new(site.owner or site.module, name, item):
             return
-        item = replace(item, entry=EntryPoint(site, before), focus=item.focus | {name}, hops=item.hops + 1)
+        item = replace(item, entry=EntryPoint(site, before), focus=item.focus | {name})
         if site.owner is None:
             for user, alias in users_of_global(self.program, site.module, name):
                 if user.statement is not site.statement:
@@ -173,7 +165,7 @@ class Search:
         """A subclass may override what a method reads, and a constructor's caller supplies it."""
         if not self._is_new(method, owner.name, item):
             return
-        item = replace(item, focus=item.focus | {owner.name, *site.names}, hops=item.hops + 1)
+        item = replace(item, focus=item.focus | {owner.name, *site.names})
         for user, _ in users_of_global(self.program, site.module, owner.name):
             if user.owner and not user.names and owner.name in outline.base_names(user.owner):
                 if all(other.name != method.name for other in outline.methods(user.owner)):
@@ -184,18 +176,3 @@ class Search:
 
 def _sends(result: Run) -> bool:
     return any(exchange.request.is_sent for exchange in result.exchanges)
-
-
-def _mentioned(module: ir.Module) -> list[Span]:
-    """The places where code, and not a comment, prose or a comparison, mentions a feature."""
-    source = module.source
-    data = source.text.encode(errors="replace")
-    places, offset, counted = [], 0, 0
-    for start, _ in mentions(data):
-        offset, counted = offset + len(data[counted:start].decode(errors="replace")), start
-        place = Span(source, offset, offset + 1)
-        leaf = path_to(module.body, place)[-1:]
-        is_prose = any(isinstance(node, ir.Constant) and " " in str(node.value).replace(", ", ",") for node in leaf)
-        if not is_prose and is_read(module, place):
-            places.append(place)
-    return places

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from compactlint.base import budgets
 from compactlint.clients.edits import holds_config
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History
@@ -51,7 +50,7 @@ def sharers_of_history(machine: Machine, site: Site, exchanges: list[Exchange]) 
         if not targets.isdisjoint(reachable(value)):
             sites += [user for user, _ in users_of_global(machine.program, module, name)]
     functions = [one for one in dict.fromkeys(sites) if one.function and one.function.name != "__init__"]
-    return [one for one in functions if one.owner in (None, *(of.node for of in family))][: budgets.SIBLINGS]
+    return [one for one in functions if one.owner in (None, *(of.node for of in family))]
 
 
 def changes_global(machine: Machine, exchange: Exchange) -> bool:

@@ -9,6 +9,7 @@ from msgspec import Struct
 class Family(Struct, frozen=True, eq=False):
     name: str
     importers: str  # the name of the family whose files may import one of these
+    rebinding_keyword: str = ""  # without which a function cannot assign to a global
     has_packages: bool = False  # a module may be a folder, whose files are its attributes
     has_exports_object: bool = False  # CommonJS's `module.exports`
     has_block_scope: bool = False
@@ -21,7 +22,14 @@ class Family(Struct, frozen=True, eq=False):
     decorators_wrap: bool = False  # a decorator is a plain call, whose result replaces the definition
 
 
-PYTHON = Family("Python", importers="Python", has_packages=True, has_keyword_arguments=True, decorators_wrap=True)
+PYTHON = Family(
+    "Python",
+    importers="Python",
+    rebinding_keyword="global",
+    has_packages=True,
+    has_keyword_arguments=True,
+    decorators_wrap=True,
+)
 JAVASCRIPT = Family(
     "JavaScript",
     importers="JavaScript",

@@ -42,6 +42,7 @@ from compactlint.interp.values import (
 )
 from compactlint.model.betas import HEADER
 from compactlint.model.request import UNRECOGNISED_CLIENT
+from compactlint.semantic import guesses
 from compactlint.spec.features import Feature
 from compactlint.spec.turns import ASSISTANT_ROLES
 from compactlint.syntax import ir
@@ -50,9 +51,7 @@ _CLIENTS = (anthropic_sdk, sdk_wrappers, ai_sdk, langchain, litellm, pydantic_ai
 _ADAPTERS: tuple[Adapter, ...] = tuple(client.adapt for client in _CLIENTS)
 LIBRARIES = frozenset(name for client in _CLIENTS for name in client.LIBRARIES)
 _FOLLOWED = REPLY_KINDS - {Kind.TOOL_CALL}
-_SENDS = re.compile(r"create|stream|send|post|invoke|complet|chat|call|request|generate|messages", re.IGNORECASE)
-# What a function with such a name is given is a part of an edit, or a pattern to find one by.
-_RESHAPES = re.compile(r"[mM]erge|[cC]lone|[cC]opy|^(defaults|defu|assign|extend|produce|set$|find|match|filter|some)")
+_HEADER_OR_BETA = re.compile(r"^(x|anthropic|content|user)-|-\d{4}-\d\d-\d\d$|^(betas|edits)$", re.IGNORECASE)
 _BETA_KEYS = ("betas", "anthropic_beta", "extra_headers", "headers", HEADER)
 _FINISHED_KEYS = ("type", "edits", "role")  # of an edit, a config and a message
 
@@ -80,23 +79,13 @@ class Dispatcher:
         is_callback = result.name[0] == "?" and arguments.call is not None and type(arguments.call.callee) is ir.Name
         answer: Value | None = None
         if body and "messages" in body.entries and not result.follow:
-            answer = self._send_external(result, arguments, body) if _SENDS.search(name) else body
+            answer = self._send_external(result, arguments, body) if guesses.SENDS.search(name) else body
         for held in given:
             if held is not arguments.keywords:
                 _allow_additions(held, result)
-            if type(held) is Record and is_edit(held) and (is_callback or _RESHAPES.search(name)):
+            if type(held) is Record and is_edit(held) and (is_callback or guesses.RESHAPES.search(name)):
                 held.rest.append((ALWAYS, Unknown(result.span)))
         return answer
-
-    def lost_in(self, name: str, arguments: Arguments, since: int, result: Value) -> Value | None:
-        if not _SENDS.fullmatch(name) or any(exchange.time > since for exchange in self.exchanges):
-            return None
-        bodies = [held for held in _containers_in(arguments) if "messages" in held.entries and configures(held)]
-        # Only the outermost function returns the reply in the API's own shape.
-        is_inner = any(_SENDS.fullmatch(function.name) for function in self._machine.stack[1:])
-        if not bodies or is_inner or holds_config(result):
-            return None
-        return self._send_external(Unknown(arguments.span, name=f"?.{name}()"), arguments, bodies[0])
 
     def matters(self, *values: Value) -> bool:
         for held in reachable(*values) if self.expects_reply(self._machine.when) else ():
@@ -106,6 +95,11 @@ class Dispatcher:
                 return True
         return holds_config(*values)
 
+    def may_be_part(self, value: Value) -> bool:
+        held = list(reachable(value))
+        texts = [key for one in containers(value) for key in one.entries] + list(map(string_of, held))
+        return len(held) == 1 or holds_config(value) or any(_HEADER_OR_BETA.search(str(text)) for text in texts)
+
     def is_configured(self, value: Value) -> bool:
         return holds_config(value)
 
@@ -113,7 +107,7 @@ class Dispatcher:
         return any(when.overlaps(one.request.when if one.is_on_demand else one.compacted) for one in self.exchanges)
 
     def another_turn(self, since: int) -> Guard:
-        if self._machine.steps >= budgets.ROUND_STEPS:
+        if self._machine.steps >= budgets.REPEAT_STEPS:
             return NEVER
         recent = [exchange for exchange in self.exchanges if exchange.time > since]
         wanted = (one for one in recent if needs_another_round(self._machine, one, self.exchanges))

@@ -32,7 +32,9 @@ class Neighbours:
         imported = {path for own in running for path in program.imported_by(own)}
         naming = {path for own in running for path in program.naming(own, request)}
         likely = sorted(holders, key=lambda path: (path not in running, path not in imported, path not in naming))
-        for path in likely[: budgets.CANDIDATE_FILES]:
+        for path in likely:
+            if len(likely) > budgets.FILES and not (path in running or path in imported or path in naming):
+                return
             is_near = path in running or path in imported or program.are_connected(path, request.path)
             if is_near and (module := program.files.module(path)):
                 yield module

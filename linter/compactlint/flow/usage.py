@@ -1,6 +1,5 @@
 """Follows a reply's token counts to where they are summed, priced, stored or returned."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -16,11 +15,8 @@ from compactlint.interp.taints import Kind, Taint
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import ABSENT, Container, Items, Known, Record, Text, Unknown, Value, options, taints_in
 from compactlint.model.handling import Handling, Uncounted
+from compactlint.semantic import guesses
 
-# Names of what measures the context's size, for which the top-level count is the right one.
-_GAUGES = re.compile(r"context|window|ctx|size|occup|fill|full|peak|remain|headroom|trajectory", re.IGNORECASE)
-_DISPLAYS = re.compile(r"std(out|err)|format|render|markdown|caption|add_row|\bst(reamlit)?\.|\brich\.|show|plot")
-_NAME_LENGTH = 40  # how much of a statement or a key is taken for its name
 _TOP_LEVEL = (Kind.INPUT_COUNT, Kind.OUTPUT_COUNT)
 _ALL_COUNTS = (*_TOP_LEVEL, Kind.PASS_COUNT)
 
@@ -90,11 +86,10 @@ def _uses(history: History) -> Iterator[_Use]:
 
 
 def _keeps_total(history: History, addition: Event) -> bool:
-    if addition.subject is ABSENT or _GAUGES.search(addition.name):
+    if addition.subject is ABSENT:
         return False
     # Adding to a variable that holds a figure of this same reply builds one number; it keeps no total.
-    is_attribute = "." in addition.span.text.partition("=")[0]
-    return is_attribute or not history.exchange.taints_on(addition.subject, *_TOP_LEVEL)
+    return bool(addition.name) or not history.exchange.taints_on(addition.subject, *_TOP_LEVEL)
 
 
 def _is_percentage(product: Event) -> bool:
@@ -105,11 +100,22 @@ def _is_stored(history: History, write: Event) -> bool:
     """What is made after the call counts only if it is passed on in turn."""
     holder = write.subject
     is_lasting = not isinstance(holder, Record | Items) or holder.created < history.exchange.time
-    return is_lasting and not _GAUGES.search(write.name or write.span.text[:_NAME_LENGTH])
+    # Input and output in one figure, which each turn overwrites, is the size of the context.
+    kinds = {taint.kind for taint in write.value.taints}
+    return is_lasting and not (write.name and kinds.issuperset(_TOP_LEVEL) and not _is_total(history, write.value))
+
+
+def _is_total(history: History, figure: Value) -> bool:
+    sums = history.machine.events[Action.ACCUMULATE]
+    return any(
+        one.time > history.exchange.time and one.value.taints <= figure.taints and one.value.taints for one in sums
+    )
 
 
 def _is_passed_on(call: Event) -> bool:
-    return not _DISPLAYS.search(call.name) and not _GAUGES.search(call.name.rpartition(".")[2])
+    return call.subject is call.value or not (
+        guesses.RENDERS.search(call.name) or guesses.GAUGES.search(call.name.rpartition(".")[2])
+    )
 
 
 def _counts(history: History, event: Event, value: Value) -> list[Taint]:
@@ -145,7 +151,11 @@ def _figures_in(exchange: Exchange, value: Value, when: Guard) -> Iterator[Value
 def _parts_but_gauges(value: Value) -> list[Value]:
     if not isinstance(value, Container) or (type(value) is Unknown and not value.is_changed):
         return []
-    named = [part.value for key, part in value.entries.items() if not _GAUGES.search(str(key)[:_NAME_LENGTH])]
+    named = [
+        part.value
+        for key, part in value.entries.items()
+        if not (str(key).isidentifier() and guesses.GAUGES.search(str(key)))
+    ]
     return named + [item.value for item in value.items]
 
 

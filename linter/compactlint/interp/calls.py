@@ -1,11 +1,9 @@
 """Decides what a call means: the project's own code, a built-in, a known client, or code that cannot be seen."""
 
-import re
 from functools import partial
 
 from msgspec.structs import replace
 
-from compactlint.base import budgets
 from compactlint.interp import classes, construction
 from compactlint.interp.attributes import attribute, followed
 from compactlint.interp.expressions import build_record
@@ -33,17 +31,12 @@ from compactlint.interp.values import (
 from compactlint.semantic import outline
 from compactlint.syntax import ir
 
-_DISPLAY = re.compile(r"_?(p?print\w*|debug|info|warn|warning|error|exception|critical|trace|log|s?echo|display)")
 _EXITS = ("sys.exit", "exit", "quit", "process.exit", "os._exit")
 
 
 @handles(ir.Call)
 def _call(machine: Machine, node: ir.Call) -> Value:
     callee = node.callee
-    if _DISPLAY.fullmatch(outline.last_name(callee)) and not isinstance(callee, ir.Call):
-        # Whatever is shown or logged goes no further.
-        _evaluate_arguments(machine, node)
-        return Unknown(node.span)
     if not isinstance(callee, ir.Attribute):
         return call(machine, machine.evaluate(callee), _evaluate_arguments(machine, node))
     receiver = machine.evaluate(callee.owner)
@@ -112,7 +105,7 @@ def _likely_owner(machine: Machine, receiver: Value, name: str, arguments: Argum
         return machine.likely_owners[name]()
     if maker := classes.maker_of(machine, receiver, name):
         return maker
-    if not machine.observer.matters(*containers_among(arguments)) or machine.followed > budgets.FOLLOWED_TEXT:
+    if not machine.observer.matters(*containers_among(arguments)):
         return None
     if any(function.name == name for function in machine.stack):
         return None  # a repository's `add` calls its database's `add`, and not itself

@@ -5,7 +5,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from compactlint.base import budgets
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS
 from compactlint.interp.invocation import invoke, typed, unknown_arguments
@@ -29,8 +28,8 @@ from compactlint.interp.values import (
     taints_in,
 )
 from compactlint.semantic import outline
+from compactlint.semantic.index import uses_any
 from compactlint.syntax import ir
-from compactlint.syntax.words import occurrences
 
 _ANCESTORS = 12
 
@@ -162,22 +161,21 @@ def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value
             return value
         bound = value.bound_to(receiver)
         if {"property", "cached_property"} & set(decorators):
-            cost = 0 if name in machine.focus or holds_reply(machine, bound) else span_length(bound.function.span)
             getter = partial(invoke, machine, bound, Arguments([], Record(span), span))
-            return follow_or_defer(machine, span, cost, getter, span)
+            is_needed = name in machine.focus or holds_reply(machine, bound)
+            return getter() if is_needed else follow_or_defer(machine, span, getter, span)
         return bound
     return ABSENT
 
 
 def holds_reply(machine: Machine, method: Closure) -> bool:
-    """Whether a short method belongs to an object that has been given part of a reply, as an accumulator has."""
-    if method.receiver is None or span_length(method.function.span) > budgets.SHORT_FUNCTION * 3:
+    """Whether a method reads an attribute that has been given part of a reply, as an accumulator's does."""
+    if not isinstance(method.receiver, Record) or not machine.observer.expects_reply(machine.when):
         return False
-    return machine.observer.expects_reply() and any(taint.kind in REPLY_KINDS for taint in taints_in(method.receiver))
-
-
-def span_length(span: Span) -> int:
-    return span.end - span.start
+    entries = method.receiver.entries.items()
+    holding = [str(key) for key, entry in entries if any(taint.kind in REPLY_KINDS for taint in taints_in(entry.value))]
+    methods = [one.name for one in outline.methods(method.owner.node) if uses_any(one, holding)] if method.owner else []
+    return uses_any(method.function, holding + methods)
 
 
 def class_attribute(machine: Machine, of: ClassValue, name: str, span: Span) -> Value:
@@ -208,8 +206,9 @@ def instance_attribute(machine: Machine, instance: Instance, name: str, span: Sp
         instance.entries[name] = Entry(after_changes(value, name, instance.changed_paths))
     if instance.settled is not None and name not in instance.settled:
         instance.settled.add(name)
-        later = [change for of in order for change in machine.program.changes_of_attribute(of.node, name)]
         value = instance.entries[name].value
+        owners = () if type(value) is Unknown else order
+        later = [change for of in owners for change in machine.program.changes_of_attribute(of.node, name)]
         if any(name in _members(machine, of).variables for of in order):
             value = _open_to_subclasses(value)
         instance.entries[name] = replace(instance.entries[name], value=allow_for_changes(machine, value, later))
@@ -240,7 +239,8 @@ def lacks_attribute(machine: Machine, instance: Instance, name: str, span: Span)
     order = ancestors(machine, instance.of)
     if name in instance.entries or instance.rest or foreign_bases(machine, instance.of):
         return False
-    return not any(occurrences(name, of.node.span) for of in order)
+    declared = (field for of in order for field, _ in fields(of))
+    return name not in declared and not any(uses_any(one, [name]) for of in order for one in outline.methods(of.node))
 
 
 def enum_members(machine: Machine, of: ClassValue, span: Span) -> Value:

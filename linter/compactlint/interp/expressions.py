@@ -30,6 +30,7 @@ from compactlint.interp.taints import Kind, Taint
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
+    LARGEST_NUMBER,
     Entry,
     Item,
     Items,
@@ -58,7 +59,7 @@ def _constant(machine: Machine, node: ir.Constant) -> Value:
         return Unknown(node.span, name="os.environ[]")
     if isinstance(node.value, str) and len(node.value) < 200 and "claude-" in node.value:
         return Known(node.value, node.span, _MODEL)
-    if isinstance(node.value, int | float) and not abs(node.value) < budgets.NUMBER:
+    if isinstance(node.value, int | float) and not abs(node.value) < LARGEST_NUMBER:
         return Unknown(node.span)
     return Known(node.value, node.span)
 
@@ -280,7 +281,7 @@ def _yield(machine: Machine, node: ir.Yield) -> Value:
 
 @handles(ir.Opaque)
 def _opaque(machine: Machine, node: ir.Opaque) -> Value:
-    return unknown_from(node.span, *(machine.evaluate(part) for part in node.parts[: budgets.ITEMS]))
+    return unknown_from(node.span, *(machine.evaluate(part) for part in node.parts[: budgets.ELEMENTS]))
 
 
 @handles(ir.Spread, ir.Pair, ir.Default)

@@ -1,7 +1,5 @@
 """Calls into code that cannot be seen, and the calls that it may make back."""
 
-import re
-
 from msgspec.structs import replace
 
 from compactlint.interp.attributes import followed
@@ -24,11 +22,14 @@ from compactlint.interp.values import (
     reachable,
     taints_in,
 )
-
-_IMPURE = re.compile(r"(input|question|prompt|read\w*|recv\w*|receive\w*|next|ask|random|auto|uuid4|now|time|pop)$")
+from compactlint.semantic import guesses, outline
 
 
 def call_external(machine: Machine, callee: Unknown, arguments: Arguments) -> Value:
+    if not callee.follow and guesses.DISPLAYS.search(
+        f"{callee.name}.{outline.last_name(arguments.node)}" if arguments.node else callee.name
+    ):
+        return Unknown(arguments.span)
     result = result_of(machine, callee, arguments)
     machine.log(Action.ESCAPE, result, listing(arguments.span, *arguments.values), arguments.span, callee.name)
     return _run_callbacks(machine, callee, arguments) or machine.observer.hand_over(result, arguments) or result
@@ -36,7 +37,9 @@ def call_external(machine: Machine, callee: Unknown, arguments: Arguments) -> Va
 
 def result_of(machine: Machine, callee: Unknown, arguments: Arguments) -> Unknown:
     """The result of external code. Given the same plain arguments, it is taken to give the same result."""
-    plain = not arguments.keywords.entries and not containers_among(arguments) and not _IMPURE.search(callee.name)
+    plain = (
+        not arguments.keywords.entries and not containers_among(arguments) and not guesses.VARIES.search(callee.name)
+    )
     key = ("()", *map(identity, arguments.positional))
     if plain and key in callee.derived:
         return callee.derived[key]

@@ -1,11 +1,9 @@
 """Decides which of the project's own functions are worth running, and how much work each may take."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
 from compactlint.base import budgets
-from compactlint.interp import classes
 from compactlint.interp.machine import Machine
 from compactlint.interp.modules import follow_or_defer
 from compactlint.interp.scopes import Closure, Instance
@@ -18,17 +16,11 @@ from compactlint.interp.values import (
     Value,
     containers,
     listing,
-    now,
     reachable,
     taints_in,
 )
+from compactlint.semantic.index import uses_any
 from compactlint.syntax import ir
-
-_REQUEST_WORDS = re.compile(
-    r"beta|header|edit|context_?management|clear_?at|trigger|keep|instructions|retry|attempt|\*\*|\.\.\.\w"
-    r"|(create|stream|post|fetch|send|invoke|call)\w*\(",
-    re.IGNORECASE,
-)
 
 
 def follow_call(
@@ -40,18 +32,14 @@ def follow_call(
     has_reply: bool = False,
 ) -> Value:
     """Code that leads to a feature always runs. Other code runs while it is cheap or needed, and within a budget."""
-    size = classes.span_length(node.span)
-    cost = size if isinstance(node, ir.Function) else min(size, budgets.EAGER_TEXT // 2)
     is_local = any(function.span.covers(node.span) for function in machine.stack)
-    if is_local or node.name in machine.focus or (cost == size and machine.program.is_hot(node.span)):
+    if is_local or node.name in machine.focus or (isinstance(node, ir.Function) and machine.program.mentions_in(node)):
         return run()
-    if machine.followed <= budgets.FOLLOWED_TEXT and (has_reply or _is_worth_following(machine, node, arguments)):
-        machine.followed += cost if node not in machine.entered else cost // 4
-        since, result = now(), _within_budget(machine, node, run, arguments, budgets.HANDLER_STEPS)
-        return machine.observer.lost_in(node.name, arguments, since, result) or result
-    steps = budgets.WANTED_STEPS if arguments.span in machine.program.wanted else budgets.HELPER_STEPS
+    if has_reply or is_handed_something(machine, arguments) or _has_reply_again(machine, node, arguments):
+        return _within_budget(machine, node, run, arguments, budgets.CALL_STEPS)
+    steps = budgets.CALL_STEPS if arguments.span in machine.program.wanted else budgets.HELPER_STEPS
     before, budgeted = machine.when, partial(_within_budget, machine, node, run, arguments, steps)
-    result = follow_or_defer(machine, arguments.span, cost, budgeted, arguments.span, taints_in(*arguments.values))
+    result = follow_or_defer(machine, arguments.span, budgeted, arguments.span, taints_in(*arguments.values))
     if machine.when:
         machine.when = before  # what an incidental helper raises is not worth carrying along
     if type(result) is Unknown and result.follow is budgeted:
@@ -63,9 +51,10 @@ def _within_budget(
     machine: Machine, node: ir.Function | ir.Class, run: Callable[[], Value], arguments: Arguments, steps: int
 ) -> Value:
     too_costly = machine.program.too_costly
-    if (node, steps) not in too_costly and (result := machine.attempt(run, steps)) is not None:
+    is_affordable = (node, steps) not in too_costly and machine.steps + steps < budgets.STEPS
+    if is_affordable and (result := machine.attempt(run, steps)) is not None:
         return result
-    too_costly.add((node, steps))
+    too_costly.update([(node, steps)] if is_affordable else ())
     taints = taints_in(*arguments.values) | {Taint(Kind.DEFERRED, arguments.span)}
     return _pass_over(machine, node, Unknown(arguments.span, taints), arguments)
 
@@ -79,17 +68,10 @@ def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, 
     return machine.observer.hand_over(result, arguments) or result
 
 
-def _is_worth_following(machine: Machine, node: ir.Function | ir.Class, arguments: Arguments) -> bool:
-    """Anything may lose a reply's block, but a long function that names no part of a request only passes one by."""
-    has_reply = machine.observer.expects_reply(machine.when) and any(
-        taint.kind in REPLY_KINDS for taint in taints_in(*arguments.values)
-    )
-    if not is_handed_something(machine, arguments):
-        return has_reply and node in machine.entered
-    if _is_handed_callable(machine, arguments):
-        return True
-    is_short = classes.span_length(node.span) < budgets.SHORT_FUNCTION
-    return has_reply or is_short or isinstance(node, ir.Class) or _REQUEST_WORDS.search(node.span.text) is not None
+def _has_reply_again(machine: Machine, node: ir.Function | ir.Class, arguments: Arguments) -> bool:
+    """A function that has been followed for one part of a reply is followed for its tool calls too."""
+    is_known = node in machine.entered and machine.observer.expects_reply(machine.when)
+    return is_known and any(taint.kind in REPLY_KINDS for taint in taints_in(*arguments.values))
 
 
 def is_handed_something(machine: Machine, arguments: Arguments) -> bool:
@@ -111,15 +93,10 @@ def _is_handed_callable(machine: Machine, arguments: Arguments) -> bool:
 
 
 def leads_to_feature(machine: Machine, closure: Closure) -> bool:
-    span = closure.function.span
-    text = span.text
-    return machine.program.is_hot(span) or any(name in text for name in machine.focus) or _captures(machine, closure)
-
-
-def _captures(machine: Machine, closure: Closure) -> bool:
-    """Whether an inner function calls a configured model that its outer function holds."""
-    scope, text = closure.scope.function_scope, closure.function.span.text
-    held = (
-        value for name, value in scope.variables.items() if isinstance(value, Unknown | Choice) and f"{name}." in text
-    )
-    return scope.parent is not None and any(map(machine.observer.is_configured, held))
+    """Whether a function mentions one, uses a name that leads to one, or uses a configured model from around it."""
+    function, scope = closure.function, closure.scope.function_scope
+    if machine.program.mentions_in(function) or uses_any(function, machine.focus):
+        return True
+    around = scope.variables.items() if scope.parent else ()
+    held = (value for name, value in around if isinstance(value, Unknown | Choice) and uses_any(function, [name]))
+    return any(map(machine.observer.is_configured, held))

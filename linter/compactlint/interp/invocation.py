@@ -32,8 +32,6 @@ from compactlint.interp.values import (
 from compactlint.semantic import outline
 from compactlint.syntax import ir
 
-_ANNOTATION_COST = 2_500
-
 
 class Given(Struct, frozen=True):
     value: Value
@@ -92,8 +90,9 @@ def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: 
         with machine.elsewhere(scope):
             return machine.instance_of(machine.evaluate(node), value)
 
-    cost = 0 if annotation in machine.focus else _ANNOTATION_COST
-    result = follow_or_defer(machine, key, cost, follow, key.span, value.taints)
+    if annotation in machine.focus:
+        return follow()
+    result = follow_or_defer(machine, key, follow, key.span, value.taints, budgets.FILE_STEPS)
     if type(result) is Unknown and result.follow:
         value.taints, value.follow = result.taints, result.follow
         return value
@@ -149,8 +148,7 @@ def _recurses_blindly(machine: Machine, closure: Closure, arguments: Arguments) 
     running = (frame.closure for frame in machine.frames if frame.closure)
     if not any(other.function is closure.function and other.scope is closure.scope for other in running):
         return False
-    is_small = closure.function.span.end - closure.function.span.start < budgets.SHORT_FUNCTION * 3
-    return not (is_small and arguments.positional and all(map(_is_written_out, arguments.positional[-2:])))
+    return not (arguments.positional and all(map(_is_written_out, arguments.positional[-2:])))
 
 
 def _is_written_out(value: Value) -> bool:
@@ -190,7 +188,7 @@ def _decorate(machine: Machine, closure: Closure) -> Closure | None:
     with machine.elsewhere(closure.scope):
         for node in reversed(closure.function.parts.decorators):
             if closure.scope.find(outline.root_name(node) or ""):
-                machine.allowance = max(machine.allowance, budgets.EAGER_TEXT)
+                machine.allowance = max(machine.allowance, budgets.HELPER_STEPS)
                 current.is_undecorated = True
                 if type(decorator := machine.evaluate(node)) is Closure:
                     result = invoke(machine, decorator, Arguments([current], Record(None), node.span))

@@ -59,11 +59,11 @@ class Observer(Protocol):
     def hand_over(self, callee: Unknown, arguments: Arguments) -> Value | None:
         """Allow for what external code may do with a request; its result, if that can be told."""
 
-    def lost_in(self, name: str, arguments: Arguments, since: int, result: Value) -> Value | None:
-        """A reply, if the project's function was given a request to send and no call that sends it was found."""
-
     def matters(self, *values: Value) -> bool:
         """Whether code that is given these values must be followed."""
+
+    def may_be_part(self, value: Value) -> bool:
+        """Whether a list or a mapping could be a part of a request that other code completes."""
 
     def is_configured(self, value: Value) -> bool:
         """Whether a value holds a config, or was made with one."""
@@ -81,10 +81,9 @@ class Machine(ABC):
     def __init__(self, program: "Program", focus: frozenset[str]) -> None:
         self.program = program
         self.focus = focus  # the names that lead to a feature
-        self.allowance = budgets.EAGER_TEXT
+        self.allowance = budgets.HELPER_STEPS
         self.follows_helpers = True
         self.has_skipped_handler = False  # a budget kept it out of code that was handed a reply
-        self.followed = 0  # characters of code followed because of what it was handed
         self.steps = 0
         self._effort = effort[0]
         current_solver.cache_clear()
@@ -206,7 +205,7 @@ class Machine(ABC):
 
     def is_retrying(self, attempts: int) -> bool:
         """Whether the code now running is reached only by the failure of an attempt after the first so many."""
-        return self.when.implies(any_of(self.failures[attempts:][-budgets.ATTEMPTS :]))
+        return self.when.implies(any_of(self.failures[attempts:]))
 
     def log(self, action: Action, subject: Value, value: Value, span: Span, name: str = "") -> None:
         self.events[action].append(Event(subject, value, self.when, span, now(), name))

@@ -98,7 +98,7 @@ def _look_up(machine: Machine, table: Record, key: Value, span: Span | None) -> 
         # An empty table is filled at run time, by code that has run before.
         table.entries[key] = Entry(derive("[]", span, key, table))
         return table.entries[key].value
-    if len(table.entries) > budgets.OPTIONS:
+    if len(table.entries) > budgets.ALTERNATIVES:
         return derive("[]", span, key)
     hits, found = [], NEVER
     for known_key, entry in table.entries.items():

@@ -1,6 +1,5 @@
 """A module's globals, each worked out when first read by running only the statements that change it."""
 
-import re
 from collections.abc import Callable, Hashable
 
 from compactlint.base import budgets
@@ -12,15 +11,11 @@ from compactlint.interp.mappings import stored
 from compactlint.interp.scopes import Closure, Lazy, Scope
 from compactlint.interp.sharing import allow_for_changes
 from compactlint.interp.taints import UNTAINTED, Kind, Taint, Taints
-from compactlint.interp.values import ABSENT, Items, Known, Record, Unknown, Value, containers, record
+from compactlint.interp.values import ABSENT, Choice, Items, Known, Record, Text, Unknown, Value, containers, record
 from compactlint.semantic import outline
+from compactlint.semantic.index import Change, summary_of
 from compactlint.semantic.program import is_plain_module, package_folder
 from compactlint.syntax import ir
-from compactlint.syntax.words import Change, occurrences
-
-_REQUEST_PART = re.compile(r"beta|header|edit", re.IGNORECASE)
-_SETS_UP = re.compile(r"config|set_?up|init|register|enable|use", re.IGNORECASE)
-_IMPORT_COST = 2_500  # opening a module costs about as much as following this many characters of code
 
 
 class ModuleValue(Value):
@@ -65,11 +60,20 @@ class ModuleScope(Scope):
                 goes_on = self._run(index, goes_on) or goes_on
 
     def run_set_up(self) -> None:
-        """Run the calls at the top level that configure a part of a request, as importing the module does."""
+        """Run the calls at the top level that pass something to one of the project's functions, for it to keep."""
         for index, statement in enumerate(self.module.body):
-            is_set_up = isinstance(statement, ir.Call) and _SETS_UP.match(outline.last_name(statement))
-            if is_set_up and _REQUEST_PART.search(statement.span.text):
+            is_given = isinstance(statement, ir.Call) and (statement.arguments or statement.keywords)
+            if isinstance(statement, ir.Call) and is_given and self._changes_globals(statement.callee):
                 self._run(index)
+
+    def _changes_globals(self, callee: ir.Node) -> bool:
+        if not isinstance(callee, ir.Name) or not self.find(callee.name):
+            return False
+        called = value_in(self, callee.name)
+        if type(called := called.follow() if type(called) is Unknown and called.follow else called) is not Closure:
+            return False
+        summary = summary_of(called.function)
+        return bool(summary.lent) or any(root in summary.names for root, _ in summary.changes)
 
     def _settle(self, name: str) -> None:
         changers = self.machine.program.changers(self.module)
@@ -101,17 +105,19 @@ class ModuleScope(Scope):
                         self.machine.apply(self.machine.evaluate(decorator), decorator.span, Closure(function, self))
 
     def _changes_to(self, name: str, value: Value) -> list[Change]:
-        """Other files are searched only for what is named like a part of a request."""
+        """Other files are searched only for what could be a part of a request."""
         program = self.machine.program
-        is_part = isinstance(value, Items | Record) and _REQUEST_PART.search(name)
+        if not isinstance(value, Known | Text | Items | Record | Choice) and value is not ABSENT:
+            return []
+        is_part = isinstance(value, Items | Record) and self.machine.observer.may_be_part(value)
         by_importers = program.changes_by_importers(self.module, name) if is_part else []
-        return program.changes_in_functions(self.module, name) + by_importers
+        return program.changes_in_functions(self.module, name, is_mutable=bool(containers(value))) + by_importers
 
     def _run_readers(self, name: str, changer: int) -> None:
         """Whatever copies a value before it is changed must see the old one."""
         for index, statement in enumerate(self.module.body[:changer]):
             is_copy = isinstance(statement, ir.Assign) and not outline.definition(statement)
-            if is_copy and index not in self.done and occurrences(name, statement.span):
+            if is_copy and index not in self.done and name in summary_of(statement).names:
                 self._run(index)
 
     def _import_from_stars(self, name: str, indices: list[int]) -> None:
@@ -202,18 +208,20 @@ def _rebinds(machine: Machine, package: ir.Module, name: str) -> bool:
 
 
 def follow_or_defer(
-    machine: Machine, key: Hashable, cost: int, follow: Callable[[], Value], span: Span, taints: Taints = UNTAINTED
+    machine: Machine, key: Hashable, follow: Callable[[], Value], span: Span, taints: Taints = UNTAINTED, cost: int = 0
 ) -> Value:
-    """Follow code while that is cheap, or once a request has turned out to depend on it."""
+    """Follow code while the run has steps to spare, or once a request has turned out to depend on it."""
     if machine.follows_helpers and key in machine.program.wanted:
-        machine.allowance = max(machine.allowance, budgets.EAGER_TEXT // 2)
-    elif machine.follows_helpers and cost <= machine.allowance:
-        machine.allowance -= cost
-    else:
+        machine.allowance = max(machine.allowance, budgets.HELPER_STEPS // 2)
+        return follow()
+    if not machine.follows_helpers or machine.allowance <= cost:
         deferred = Unknown(span, taints | {Taint(Kind.DEFERRED, key)})
         deferred.follow = follow
         return deferred
-    return follow()
+    machine.allowance -= cost
+    allowance, steps, result = machine.allowance, machine.steps, follow()
+    machine.allowance = min(machine.allowance, allowance - (machine.steps - steps))
+    return result
 
 
 @handles(ir.Import)
@@ -232,7 +240,7 @@ def _import(machine: Machine, node: ir.Import) -> Value:
         path = machine.program.imports.resolve(source, node.module)
         if path is None or path in machine.modules or {node.member, node.alias} & machine.focus:
             return load()
-        return follow_or_defer(machine, node, _IMPORT_COST, load, node.span)
+        return follow_or_defer(machine, node, load, node.span, cost=budgets.FILE_STEPS)
 
     if node.alias != "*":
         # After `try: import x`, the handler's `x = None` is an alternative, and the import is not.

@@ -12,6 +12,7 @@ from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, certain, fre
 from compactlint.interp.taints import UNTAINTED
 from compactlint.interp.values import (
     ABSENT,
+    LARGEST_NUMBER,
     Items,
     Known,
     Option,
@@ -69,7 +70,7 @@ def derive(operation: Hashable, span: Span | None, *operands: Value) -> Unknown:
 def compute(operation: Callable[..., Any], span: Span | None, *operands: Value, name: Hashable = None) -> Value:
     """Apply a Python function to each combination of known operands."""
     alternatives = [options(operand) for operand in operands]
-    if math.prod(map(len, alternatives)) > budgets.COMBINATIONS:
+    if math.prod(map(len, alternatives)) > budgets.ALTERNATIVES:
         return derive(name or operation, span, *operands)
     results: list[Option] = []
     for combination in product(*alternatives):
@@ -93,7 +94,7 @@ def _apply(operation: Callable[..., Any], span: Span | None, values: list[Value]
     if isinstance(result, str):
         if len(result) > budgets.TEXT:
             return None
-    elif not isinstance(result, int | float) or not abs(result) < budgets.NUMBER:
+    elif not isinstance(result, int | float) or not abs(result) < LARGEST_NUMBER:
         return None
     # A conversion or a clamp that changes nothing leaves the value where it was written.
     unchanged = next((value for value in known if str(value.value) == str(result)), None)
@@ -151,7 +152,7 @@ def is_null(value: Value) -> Guard:
 
 def _compare(test: Callable[[Value, Value], Guard], left: Value, right: Value) -> Guard:
     firsts, seconds = options(left), options(right)
-    if len(firsts) > 1 and len(seconds) > 1 and len(firsts) * len(seconds) > budgets.COMBINATIONS:
+    if len(firsts) > 1 and len(seconds) > 1 and len(firsts) * len(seconds) > budgets.ALTERNATIVES:
         return _truth(derive(test, None, left, right))
     results = ((test(first, second), guard, other) for guard, first in firsts for other, second in seconds)
     return any_of(holds & guard & other for holds, guard, other in results if holds)
@@ -219,7 +220,7 @@ def concatenate(parts: Sequence[Option], span: Span | None) -> Value:
     """Join values into a string. Each part has the condition under which it is there."""
     if all(guard is ALWAYS for guard, _ in parts):
         alternatives = [options(part) for _, part in parts]
-        if 1 < math.prod(map(len, alternatives)) <= budgets.COMBINATIONS:
+        if 1 < math.prod(map(len, alternatives)) <= budgets.ALTERNATIVES:
             joined: list[Option] = []
             for combination in product(*alternatives):
                 when = ~any_of(~guard for guard, _ in combination)
@@ -230,8 +231,8 @@ def concatenate(parts: Sequence[Option], span: Span | None) -> Value:
     if len(known) == len(flat) and sum(len(str(part.value)) for part in known) <= budgets.TEXT:
         pieces = tuple(piece for part in known for piece in part.pieces or (part,))
         taints = UNTAINTED.union(*(part.taints for part in known))
-        return Known("".join(str(part.value) for part in known), span, taints, pieces[-budgets.TEXT_PARTS :])
-    if len(flat) > budgets.TEXT_PARTS or len(known) == len(flat):
+        return Known("".join(str(part.value) for part in known), span, taints, pieces[-budgets.ELEMENTS :])
+    if len(flat) > budgets.ELEMENTS or len(known) == len(flat):
         flat = [(ALWAYS, unknown_from(span, *(part for _, part in flat)))]
     return Text(tuple(flat), span)
 

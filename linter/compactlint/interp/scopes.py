@@ -7,8 +7,8 @@ from msgspec import Struct, field
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, NEVER, Guard
 from compactlint.interp.values import Container, Option, Record, Value
+from compactlint.semantic.index import KeyPath
 from compactlint.syntax import ir
-from compactlint.syntax.words import KeyPath
 
 
 class Scope:

@@ -87,7 +87,7 @@ def _elements(value: Value) -> list[Item]:
 def walk(machine: Machine, value: Value, span: Span) -> Iterator[Item]:
     """The elements for a loop to run on. While one stands for many, what the loop adds stands for many too."""
     found = elements(machine.iterable(value, span), machine.when)
-    if len(found) > budgets.UNROLLED:
+    if len(found) > budgets.ALTERNATIVES:
         found = [Item(assumption(), unknown_from(span, *(item.value for item in found)), is_many=True)]
     before = machine.looping_since
     for item in found:
@@ -111,7 +111,7 @@ def add(machine: Machine, target: Container, item: Item, span: Span, at: int | N
     if not guard:
         return
     is_many = item.is_many or target.created < machine.looping_since
-    if len(target.items) >= budgets.ITEMS:
+    if len(target.items) >= budgets.ELEMENTS:
         target.items[-1] = Item(assumption(), Unknown(span, target.items[-1].value.taints | item.value.taints), True)
         return
     target.items.insert(len(target.items) if at is None else at, replace(item, guard=guard, is_many=is_many))
@@ -189,7 +189,7 @@ def item_at(machine: Machine, target: Container, index: Value, span: Span) -> Va
         if found := _nth(items if position >= 0 else items[::-1], wanted, span):
             return narrow(choose([*found, (~any_of(guard for guard, _ in found), ABSENT)]), machine.when)
     # Any element may be meant, and the same one whenever this index is used again.
-    if len(items) > budgets.OPTIONS:
+    if len(items) > budgets.ALTERNATIVES:
         return unknown_from(span, target)
     selector = derive("[]", span, index)
     picks = [(equals_constant(selector, number + 1) & item.guard, item.value) for number, item in enumerate(items)]

@@ -5,7 +5,7 @@ from compactlint.interp.machine import Machine
 from compactlint.interp.mappings import stored
 from compactlint.interp.scopes import Instance
 from compactlint.interp.values import Entry, Item, Items, Record, Unknown, Value, containers, either, is_nothing
-from compactlint.syntax.words import Change, KeyPath
+from compactlint.semantic.index import Change, KeyPath
 
 
 def allow_for_changes(machine: Machine, value: Value, changes: list[Change]) -> Value:

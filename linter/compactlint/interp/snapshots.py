@@ -21,7 +21,7 @@ def snapshot(value: Value, when: Guard, left_out: re.Pattern[str]) -> Value:
     def freeze(live: Value, depth: int) -> Value:
         nonlocal allowed
         if depth >= _DEPTH - 1:  # one large part must not crowd out the others
-            allowed = len(copies) + budgets.REACHABLE * 10
+            allowed = len(copies) + budgets.VISITS * 10
         if type(live) is Known:
             return live
         live = narrow(live, when)

@@ -31,8 +31,8 @@ from compactlint.interp.values import (
 )
 from compactlint.semantic import outline
 from compactlint.semantic.effects import target_names
+from compactlint.semantic.index import summary_of
 from compactlint.syntax import ir
-from compactlint.syntax.words import occurrences
 
 _CHANGES = (Action.REPLACE, Action.WRITE)
 
@@ -70,7 +70,9 @@ def _update(machine: Machine, node: ir.Assign, symbol: str, operand: ir.Node) ->
         if not _holds_tuple(old):
             return machine.each(old, grow)
     if symbol == "+":
-        machine.log(Action.ACCUMULATE, old, change, node.span, outline.last_name(node.target))
+        machine.log(
+            Action.ACCUMULATE, old, change, node.span, node.target.name if isinstance(node.target, ir.Attribute) else ""
+        )
     if symbol == "+" and type(change) is Unknown and len(options(old)) > 2 and is_textual(old):
         value: Value = Text(((ALWAYS, unknown_from(node.span, old, change)),), node.span)  # one option, not many
     elif symbol == "+" and machine.looping_since >= 0 and is_textual(old):
@@ -225,11 +227,8 @@ def _for(machine: Machine, node: ir.For) -> Value:
 
 def _only_paces_retries(loop: ir.For) -> bool:
     """Whether only handlers read a loop's variable, as in `for delay in (1, 4, 15)`, so that each attempt is alike."""
-    handlers = [handler.span for node in loop.body if isinstance(node, ir.Try) for handler in node.handlers]
-    reads = (
-        place for name in target_names(loop.target) for node in loop.body for place in occurrences(name, node.span)
-    )
-    return all(any(handler.covers(place) for handler in handlers) for place in reads)
+    others = (one for node in loop.body for one in ((*node.body, *node.final) if isinstance(node, ir.Try) else [node]))
+    return all(summary_of(node).names.isdisjoint(target_names(loop.target)) for node in others)
 
 
 def _goes_round(machine: Machine, since: int, attempts: int, ran: Guard) -> Guard:

@@ -12,6 +12,8 @@ from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, assumption, 
 from compactlint.interp.taints import UNTAINTED, Taints
 from compactlint.syntax.ir import Call, Scalar
 
+LARGEST_NUMBER = 10**18  # that is worth knowing
+_WIDENS_AFTER = 3  # alternatives about which nothing is known
 now = count().__next__  # orders the things that happen in a run
 
 
@@ -233,11 +235,11 @@ def choose(alternatives: Iterable[Option]) -> Value:
         for guard, value in options(alternative, when):
             key = (value.value, value.span) if type(value) is Known else value
             merged[key] = (merged[key][0] | guard, value) if key in merged else (guard, value)
-    if len(merged) > budgets.UNKNOWN_OPTIONS:
+    if len(merged) > _WIDENS_AFTER:
         _merge_blanks(merged)
     if len(merged) == 1:
         return next(iter(merged.values()))[1]
-    if 0 < len(merged) <= budgets.OPTIONS:
+    if 0 < len(merged) <= budgets.ALTERNATIVES:
         return Choice(tuple(merged.values()))
     return unknown_from(None, *(value for _, value in merged.values()))
 
@@ -245,11 +247,11 @@ def choose(alternatives: Iterable[Option]) -> Value:
 def _merge_blanks(merged: dict[Hashable, Option]) -> None:
     """Many alternatives about which nothing is known say no more than one."""
     texts = [value for _, value in merged.values() if type(value) is Text and value.is_blank]
-    if len(texts) > budgets.UNKNOWN_OPTIONS:
+    if len(texts) > _WIDENS_AFTER:
         text = Text(((ALWAYS, unknown_from(texts[0].span, *texts)),), texts[0].span)
         merged[text] = (any_of(merged.pop(value)[0] for value in texts), text)
     blanks = [value for _, value in merged.values() if type(value) is Unknown and value.is_blank]
-    if len(blanks) > budgets.UNKNOWN_OPTIONS:
+    if len(blanks) > _WIDENS_AFTER:
         blank = unknown_from(blanks[0].span, *blanks)
         blank.sources = [(source, True) for source in blanks]
         merged[blank] = (any_of(merged.pop(value)[0] for value in blanks), blank)
@@ -275,7 +277,7 @@ def reachable(*values: Value) -> Iterator[Value]:
     """The values, and all that they hold."""
     seen: set[Value] = set()
     pending = list(values)
-    while pending and len(seen) < budgets.REACHABLE:
+    while pending and len(seen) < budgets.VISITS:
         if (value := pending.pop()) in seen:
             continue
         seen.add(value)

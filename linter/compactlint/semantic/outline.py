@@ -129,3 +129,37 @@ def statement_at(module: ir.Module, place: Span) -> ir.Node | None:
 @lru_cache(maxsize=16)
 def _in_text_order(module: ir.Module) -> list[ir.Node]:
     return sorted(module.body, key=lambda statement: statement.span.start)
+
+
+@lru_cache(maxsize=16)
+def own_methods(module: ir.Module) -> list[ir.Function]:
+    """Those of a module's own classes that it makes an instance of at its top level."""
+    made = {
+        root_name(node.value) for node in module.body if isinstance(node, ir.Assign) and isinstance(node.value, ir.Call)
+    }
+    return [
+        one
+        for node in top_definitions(module)
+        if isinstance(node, ir.Class) and node.name in made
+        for one in methods(node)
+    ]
+
+
+def is_read(path: list[ir.Node]) -> bool:
+    """Whether a path of nodes ends in a value that code passes on: not in a comment, a type, prose or a comparison."""
+    if not path or not isinstance(leaf := path[-1], ir.Name | ir.Attribute | ir.Constant):
+        return bool(path) and isinstance(path[-1], ir.Import)
+    if isinstance(leaf, ir.Constant) and " " in str(leaf.value).replace(", ", ","):
+        return False
+    if isinstance(path[0], ir.Assign) and last_name(path[0].target) == "__all__":
+        return False
+    if any(isinstance(node, ir.Index) and last_name(node.owner) == "Literal" for node in path[-3:-1]):
+        return False
+    for parent in reversed(path[:-1]):
+        if isinstance(parent, ir.Compare) or (isinstance(parent, ir.Case) and parent.test is leaf):
+            return False
+        if isinstance(parent, ir.Assign):
+            return parent.target is not leaf
+        if not isinstance(parent, ir.Sequence | ir.Attribute):
+            break
+    return True

@@ -9,6 +9,7 @@ from compactlint.base import budgets
 from compactlint.base.families import DATA, JAVASCRIPT, PYTHON
 from compactlint.base.source import ParseError, Source, Span
 from compactlint.semantic import effects, outline
+from compactlint.semantic.index import imports_in
 from compactlint.semantic.program import Program
 from compactlint.syntax import ir
 from compactlint.syntax.errors import error_over
@@ -64,96 +65,77 @@ def _defines(node: ir.Node, place: Span) -> bool:
     return outline.definition(node) is not None and node.span.covers(place)
 
 
-def is_read(module: ir.Module, place: Span) -> bool:
-    """Whether the text at a place is a value that code passes on, and not a comment, a type or a thing compared."""
-    path = path_to(module.body, place)
-    if path and isinstance(path[-1], ir.Import):
-        return True
-    if not path or not isinstance(leaf := path[-1], ir.Name | ir.Attribute | ir.Constant):
-        return False
-    if any(isinstance(node, ir.Assign) and outline.last_name(node.target) == "__all__" for node in path[:1]):
-        return False
-    if any(isinstance(node, ir.Index) and outline.last_name(node.owner) == "Literal" for node in path[-3:-1]):
-        return False
-    for parent in reversed(path[:-1]):
-        if isinstance(parent, ir.Compare) or (isinstance(parent, ir.Case) and parent.test is leaf):
-            return False
-        if isinstance(parent, ir.Assign):
-            return parent.target is not leaf
-        if not isinstance(parent, ir.Sequence | ir.Attribute):
-            break
-    return True
-
-
-def users_of_global(program: Program, module: ir.Module, name: str, depth: int = 3) -> Iterator[tuple[Site, str]]:
+def users_of_global(program: Program, module: ir.Module, name: str) -> Iterator[tuple[Site, str]]:
     """The sites that use a module's global, each with the name that it has there."""
-    is_whole = name in ("default", "module", "exports") or module.source.family is DATA
-    if not is_whole:
-        yield from ((site, name) for site in sites_naming(module, name))
-    for other in _importers(program, module, None if is_whole else name):
-        imports = [node for node in outline.statements(other.body) if program.targets(node)]
-        if is_whole:
-            direct = [node for node in imports if module.source.path in program.targets(node)]
-            aliases = {alias for node in direct for alias in effects.changed_names(node)}
-        else:
-            aliases = {name} | {n.alias for n in imports if isinstance(n, ir.Import) and n.member == name}
-        for alias in sorted(aliases - {"*"}):
-            if alias != name and depth:
-                yield from users_of_global(program, other, alias, depth - 1)
-            else:
-                yield from ((site, alias) for site in sites_naming(other, alias))
+    pending, seen = [(module, name)], set()
+    for home, own in pending:
+        if (home, own) in seen:
+            continue
+        seen.add((home, own))
+        if own in ("default", "module", "exports") or home.source.family is DATA:
+            pending += _importers_of_whole(program, home)
+            continue
+        yield from ((site, own) for site in sites_naming(home, own))
+        for other, aliases in _importers(program, home.source, own):
+            names = {alias.rpartition(".")[2] for alias in aliases}
+            yield from ((site, own) for site in sites_naming(other, own) if own in names)
+            pending += [(other, alias) for alias in sorted(names - {own})]
 
 
-def _importers(program: Program, module: ir.Module, name: str | None) -> Iterator[ir.Module]:
-    source = module.source
-    naming = program.naming(source.path, source)
-    paths = sorted(naming) if name is None else program.holding(name, source)
-    if len(paths) > budgets.CANDIDATE_FILES:
-        paths = [path for path in paths if path in naming][: budgets.CANDIDATE_FILES]
-    for path in paths:
-        if path != source.path and (other := program.user(path) if path in naming else program.module(path)):
-            defines_own = name and any(outline.definition(other.body[i]) for i in program.changers(other).get(name, ()))
-            if defines_own:
-                continue
-            if program.reaches(path, source.path, hops=4) or (
-                path in naming and program.may_import(other, source.path)
-            ):
-                yield other
+def _importers_of_whole(program: Program, module: ir.Module) -> Iterator[tuple[ir.Module, str]]:
+    path = module.source.path
+    for other in filter(None, map(program.user, sorted(program.naming(path, module.source) - {path}))):
+        nodes = (one for node in outline.statements(other.body) for one in imports_in(node))
+        yield from ((other, node.alias) for node in nodes if node.alias != "*" and path in program.targets(node))
+
+
+def _importers(program: Program, source: Source, name: str) -> Iterator[tuple[ir.Module, set[str]]]:
+    """The modules that import a name, each with its spellings there."""
+    holders = set(program.holding(name, source)) - {source.path}
+    naming = holders and program.naming(source.path, source)
+    if len(holders) > budgets.FILES:  # a common word: only an import can lead to it
+        holders &= {*naming, *program.holding(name, source, in_import=True), *program.naming(_package(source), source)}
+    for path in sorted(holders, key=lambda path: (path not in naming, path)):
+        if other := program.user(path) if path in naming else program.module(path):
+            is_hidden = path in naming and (other.errors or program.loads_at_run_time(other, source.path))
+            if aliases := program.aliases(other, source.path, name) or ({name} if is_hidden else set()):
+                yield other, aliases
+
+
+def _package(source: Source) -> str:
+    return f"{source.path.rpartition('/')[0]}/__init__"
 
 
 def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: str) -> Iterator[Site]:
-    """The sites that use an attribute or a method of a class."""
+    """The sites that may use an attribute or a method of a class."""
     yield from sites_naming(module, name, as_member=True)
     source = module.source
-    naming = {*program.holding(owner.name, source), *program.naming(source.path, source)}
-    paths = [path for path in program.holding(name, source) if path != source.path]
-    is_rare = len(paths) <= budgets.CANDIDATE_FILES // 2
+    holders = set(program.holding(name, source)) - {source.path}
+    naming = holders and {*program.holding(owner.name, source), *program.naming(source.path, source)}
     imported = program.imported_by(source.path)
-    for path in [path for path in paths if is_rare or path in naming or path in imported][: budgets.CANDIDATE_FILES]:
+    near, far = holders & (naming | imported), holders - naming - imported
+    for path in (*sorted(near), *(sorted(far) if len(far) <= budgets.FILES // 2 else ())):
         other = program.user(path) if path in naming else program.module(path)
         if other and (sites := list(sites_naming(other, name, as_member=True))):
-            is_connected = program.are_connected(path, source.path)
             # An interface hides its implementation from its users, but both import it.
-            if is_connected or (
-                is_rare and (imported & program.imported_by(path) or _wired(program, other.source, naming))
-            ):
+            is_related = program.are_connected(path, source.path) or imported & program.imported_by(path)
+            if is_related or _wired(program, other.source, naming):
                 yield from sites
 
 
 def _wired(program: Program, user: Source, importers: set[str]) -> bool:
     """Whether a file that imports a class also imports its user, and so may hand one to the other."""
-    both = sorted(importers & program.naming(user.path, user))
-    return any(user.path in program.imported_by(path) for path in both[: budgets.CANDIDATE_FILES // 2])
+    return any(user.path in program.imported_by(path) for path in sorted(importers & program.naming(user.path, user)))
 
 
 def sites_naming(module: ir.Module, name: str, *, as_member: bool = False) -> Iterator[Site]:
     seen = set()
     for place in occurrences(name, outline.whole(module)):
-        if as_member and module.source.text[place.start - 1] not in ".#":
-            continue
         site = _site_using(module, place)
-        is_new = site is not None and site not in seen and not isinstance(site.statement, ir.Import)
-        if site and is_new and (site.error or is_read(module, place)):
+        if site is None or site in seen or isinstance(site.statement, ir.Import):
+            continue
+        path = path_to(module.body, place)
+        if site.error or (outline.is_read(path) and not (as_member and not isinstance(path[-1], ir.Attribute))):
             seen.add(site)
             yield site
 
@@ -169,7 +151,7 @@ def loaders_of(program: Program, data: ir.Module) -> Iterator[Site]:
     """The sites that name a data file, or use what importing it gives."""
     name = data.source.path.rpartition("/")[2]
     for family in (PYTHON, JAVASCRIPT):
-        for path in program.files.containing(name, program.files.root, family=family)[: budgets.CANDIDATE_FILES]:
+        for path in program.files.containing(name, program.files.root, family=family):
             if (module := program.user(path)) is not None:
                 sites = (_site_using(module, place) for place in occurrences(name, outline.whole(module)))
                 yield from (site for site in sites if site)

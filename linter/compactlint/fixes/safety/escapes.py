@@ -17,6 +17,7 @@ from compactlint.fixes.safety.references import Library, References, Variable, b
 from compactlint.semantic import outline
 from compactlint.semantic.program import Program
 from compactlint.syntax import ir
+from compactlint.syntax.limits import MAX_NESTING
 from compactlint.syntax.navigation import children
 
 _LONGEST_PATH = 12
@@ -54,7 +55,7 @@ class Escapes:
         self.note(Reading.SHOWN if is_tolerant else Reading.DEPENDED_ON)
 
     def is_new(self, what: object, path: Path) -> bool:
-        if len(path) > _LONGEST_PATH or len(self._visited) > budgets.READERS:
+        if len(path) > _LONGEST_PATH or len(self._visited) > budgets.VISITS:
             self.note(Reading.LOST)
             return False
         size = len(self._visited)
@@ -63,7 +64,7 @@ class Escapes:
 
     def follow(self, place: Place, path: Path) -> None:
         """An expression holds the value."""
-        if len(place.path) >= budgets.READER_DEPTH:
+        if len(place.path) >= MAX_NESTING:
             self.note(Reading.LOST)
         elif self.is_new(place, path):  # not by node, as the cases of a `match` share their subject
             self._pending.append((place, path))

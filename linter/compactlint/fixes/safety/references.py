@@ -13,6 +13,7 @@ from compactlint.semantic import outline
 from compactlint.semantic.program import Program, is_plain_module, package_folder, stem_of
 from compactlint.syntax import ir
 from compactlint.syntax.errors import error_over
+from compactlint.syntax.limits import MAX_NESTING
 from compactlint.syntax.navigation import children
 from compactlint.syntax.words import occurrences
 
@@ -49,7 +50,7 @@ class References:
             is_scattered = may_be_subject and bool(_PYTHON_CASE.search(text.text))
             near = list(_around(scope, [word.start for word in words], with_rest=is_scattered))
             self._mentions[scope, name] = [place for place in near if _spelling(place.node) == name]
-            self.is_complete &= all(len(place.path) < budgets.READER_DEPTH for place in near)
+            self.is_complete &= all(len(place.path) < MAX_NESTING for place in near)
             self.is_complete &= not (scope.module.errors and any(error_over(word, scope.module) for word in words))
         return self._mentions[scope, name]
 
@@ -171,7 +172,7 @@ class References:
             for skipped in (False, True)
             for path in files.containing(word, files.root, family=family, in_import=in_import, skipped=skipped)
         ]
-        modules = list(filter(None, map(files.module, paths[: budgets.READING_FILES])))
+        modules = list(filter(None, map(files.module, paths[: budgets.SEARCH_STEPS // budgets.FILE_STEPS])))
         self.is_complete &= len(modules) == len(paths)
         return modules
 
@@ -321,7 +322,7 @@ def _around(scope: Place, offsets: list[int], *, with_rest: bool = False) -> Ite
     for node in children(scope.node) if scope.path else scope.module.body:
         is_near = bisect_left(offsets, node.span.start) < bisect_left(offsets, node.span.end)
         is_near |= with_rest and not isinstance(node, ir.Function | ir.Class)
-        if is_near and len(scope.path) < budgets.READER_DEPTH:
+        if is_near and len(scope.path) < MAX_NESTING:
             yield scope.inner(node)
             yield from _around(scope.inner(node), offsets, with_rest=with_rest)
 

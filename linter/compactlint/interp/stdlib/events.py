@@ -49,7 +49,7 @@ def _event_parser(machine: Machine, arguments: Arguments) -> Value:
 
 def _connected_listeners(program: Program, name: str, source: Source) -> Iterator[tuple[ir.Module, ir.Node]]:
     holders = program.holding(name, source)
-    if len(holders) > budgets.CANDIDATE_FILES:
+    if len(holders) > budgets.FILES:
         return
     for module in filter(None, map(program.files.module, holders)):
         listeners = _listeners(module, name)

@@ -1,7 +1,8 @@
 import pytest
 
-from compactlint.base.source import Span
-from compactlint.syntax.words import changes
+from compactlint.semantic.index import summary_of
+from compactlint.syntax.parse import parse
+from textwrap import indent
 from syntax.trees import read
 
 
@@ -28,8 +29,16 @@ from syntax.trees import read
         ("a.py", "mine = plan\nmine = list(mine)\nmine.append(x)", (), []),
         ("a.ts", "const plan = x", (), []),
         ("a.ts", "this.plan['anthropic-beta'] ??= x; plan.a = x", ("this",), [("anthropic-beta",)]),
+        ("a.py", "(plan\n  .betas  # a comment\n  .append (x))", (), [("betas", None)]),
+        ("a.ts", "plan?.betas?.push(x)", (), [("betas", None)]),
+        ("a.ts", "plan.edits.forEach((edit) => { edit.keep = x })", (), [("edits", None, "keep")]),
+        ("a.ts", "const { edits } = plan; (edits.find(test) ?? other).keep = x", (), [("edits", None, "keep")]),
+        ("a.ts", "items.forEach((plan) => plan.push(x))", (), []),
+        ("a.py", "# plan.append(x)\nprint('plan.append(x)')", (), []),
     ],
 )
 def test_what_a_change_sets(name, text, owners, paths):
-    source = read(name, text)
-    assert [change.path for change in changes("plan", Span(source, 0, len(text)), owners=owners)] == paths
+    code = f"def f(self):\n{indent(text, '    ')}" if name == "a.py" else f"function f() {{ {text} }}"
+    summary = summary_of(parse(read(name, code)).body[0].value)
+    root = {"self": ("#0", "plan"), "this": ("this", "plan")}[owners[0]] if owners else ("plan",)
+    assert [change.path for change in summary.changes_to(*root)] == paths
