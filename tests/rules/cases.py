@@ -34,6 +34,7 @@ class Case:
     files: dict[str, str]
     expected: tuple[Expected, ...]
     commands: tuple[str, ...]
+    unchecked: frozenset[str]
 
     @classmethod
     def parse(cls, text):
@@ -48,9 +49,8 @@ class Case:
                 for rule, _, tag in (word.partition("/") for word in words(marker[1])):
                     groups[rule, tag or place].append(place)
         expected = tuple(Expected(rule, tuple(places)) for (rule, _), places in groups.items())
-        return cls(
-            frozenset(words(judges[1])), files, expected, tuple(re.findall(r"^then:(.+)", preamble, re.MULTILINE))
-        )
+        commands, unchecked = (re.findall(rf"^{key}:(.+)", preamble, re.MULTILINE) for key in ("then", "unchecked"))
+        return cls(frozenset(words(judges[1])), files, expected, tuple(commands), frozenset(words(" ".join(unchecked))))
 
     @property
     def options(self):
@@ -66,6 +66,14 @@ class Case:
             *(f"missed {one.rule} at {one.places[0][0]}:{one.places[0][1]}" for one in missed),
             *(f"false alarm {finding['rule']} at {finding['path']}:{finding['line']}" for finding in spare),
         ]
+
+    def unmet(self, report):
+        """What the `unchecked:` line asks of a JSON report and does not get."""
+        unchecked = {entry["rule"] for entry in report["summary"]["unchecked"]}
+        if self.unchecked == {"none"}:
+            return [f"{rule} is left unchecked" for rule in sorted(unchecked)]
+        silent = self.unchecked - unchecked - {finding["rule"] for finding in report["findings"]}
+        return [f"{rule} passes in silence" for rule in sorted(silent)]
 
 
 def claim(expected, findings, locations_of):

@@ -20,6 +20,7 @@ def test_the_findings_are_the_marked_ones(name, checkout):
     report = checkout.report(*case.options)
     assert report["summary"]["errors"] == []
     assert case.problems(report["findings"]) == []
+    assert case.unmet(report) == []
 
 
 @posix_only
@@ -36,6 +37,7 @@ def test_cases_name_real_rules_and_every_rule_has_one():
     judged = {name for case in CASES.values() for name in case.judges}
     assert marked == set(rule_names())
     assert judged <= {"all", *rule_names()}
+    assert {name for case in CASES.values() for name in case.unchecked} <= {"none", *rule_names()}
 
 
 def found(rule, line, *related):
@@ -56,6 +58,15 @@ def test_the_judge(findings, problems):
     case = Case.parse(SAMPLE)
     assert case.files == {"a.py": "first\nsecond\n"}
     assert case.problems(findings) == problems
+
+
+@pytest.mark.parametrize(
+    ("line", "unmet"),
+    [("one, two", []), ("one three", ["three passes in silence"]), ("none", ["two is left unchecked"])],
+)
+def test_the_unchecked_line(line, unmet):
+    report = {"findings": [found("one", 1)], "summary": {"unchecked": [found("two", 2)]}}
+    assert Case.parse(f"unchecked: {line}\n{SAMPLE}").unmet(report) == unmet
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if "fetch" in name or "sse" in name.split("-")])

@@ -22,6 +22,7 @@ def examine_log(lines: Iterator[Source], examine: Callable[[Module], Examination
     findings: dict[object, Finding] = {}
     counts: Counter[object] = Counter()
     requests: dict[object, RequestSummary] = {}
+    unchecked: dict[object, Finding] = {}
     notices: dict[str, Notice] = {}
     faults_by_shape: dict[str, list[object]] = {}
     for line in lines:
@@ -43,9 +44,11 @@ def examine_log(lines: Iterator[Source], examine: Callable[[Module], Examination
         for request in examination.requests:
             edits = tuple((edit.type, edit.options) for edit in request.edits)
             requests.setdefault((request.models, request.betas, edits), request)
+        for one in examination.unchecked:
+            unchecked.setdefault((one.rule, one.message, one.anchor), one)
         notices.update({notice.message: notice for notice in examination.cut_short})
     counted = tuple(replace(finding, count=counts[key]) for key, finding in findings.items())
-    return Examination(counted, tuple(requests.values()), tuple(notices.values()))
+    return Examination(counted, tuple(requests.values()), tuple(notices.values()), tuple(unchecked.values()))
 
 
 def _shape_of(line: str) -> str:

@@ -52,6 +52,7 @@ class Finding(Struct, frozen=True):
     fix: Fix | None = None
     count: int = 1  # how many lines of a log repeat it
     depends_on: frozenset[str] = frozenset()  # the files that it was worked out from, its own included
+    is_unchecked: bool = False  # no fault, but the place where a rule lost the trail of the related request
 
     @property
     def locations(self) -> tuple[Location, ...]:
@@ -60,4 +61,9 @@ class Finding(Struct, frozen=True):
     @property
     def lines_of_fault(self) -> tuple[Location, ...]:
         """Where an ignore comment silences it."""
-        return (self.location, *(related.location for related in self.related if related.is_at_fault))
+        return (self.location, *(one.location for one in self.related if one.is_at_fault or self.is_unchecked))
+
+    @property
+    def fails_strict(self) -> bool:
+        """What is unchecked is a warning under `strict`, and otherwise advice."""
+        return self.is_unchecked and self.severity is Severity.WARNING

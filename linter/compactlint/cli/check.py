@@ -65,6 +65,7 @@ def _means_stdin(argument: str) -> bool:
     type=click.Choice(["error", "warning", "advice", "never"]),
     help="The lowest severity that exits 1.  [default: warning]",
 )
+@click.option("--strict/--no-strict", default=None, help="Also exit 1 when something could not be checked.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, which change nothing but the request.")
 @click.option("--unsafe-fixes", is_flag=True, help="Include the fixes that need a review.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and change nothing.")
@@ -82,6 +83,7 @@ def check(
     extend_select: tuple[str, ...],
     ignore: tuple[str, ...],
     fail_on: str | None,
+    strict: bool | None,
     diff: bool,
     baseline: str | None,
     no_baseline: bool,
@@ -103,6 +105,7 @@ def check(
         baseline=baseline and absolute(baseline),
         uses_baseline=not no_baseline,
         fail_on=fail_on,
+        strict=strict,
     )
     if no_baseline and write_baseline:
         raise Failure("--no-baseline cannot be used with --write-baseline")
@@ -153,6 +156,8 @@ def _show_diff(target: Target, overrides: Overrides, manner: _Manner) -> Result:
         else:
             stream.buffer.write(patch.encode("utf-8", "surrogateescape"))
     report_notices("error", result.outcome.summary.errors)
+    failing = (one for one in result.outcome.summary.unchecked if one.fails_strict)
+    report_notices("not checked", dict.fromkeys(Notice(one.location.path, one.message) for one in failing))
     if not manner.quiet:
         report_notices("warning", settled.refused)
         # One fix can bring another fault to light, so the two counts need not add up to today's findings.

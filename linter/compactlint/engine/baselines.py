@@ -32,11 +32,14 @@ class BaselineUse(Struct, frozen=True):
 
     def apply(self, findings: Sequence[Finding], settings: SettingsByFolder) -> tuple[set[Finding], list[Notice]]:
         """The findings that it accepts, and its entries whose rule ran and did not find them."""
+        from compactlint.suppressions.fingerprint import UNCHECKED
+
+        def has_run(rule: str, path: str) -> bool:
+            own = settings.get(settings.folder_of(path))
+            return own is not None and (rule.removeprefix(UNCHECKED) if own.strict else rule) in own.rules
+
         return self._read().apply(
-            findings,
-            self.root,
-            exists=lambda path: self.disk.is_file(path, self.root),
-            has_run=lambda rule, path: settings.folder_of(path) in settings and rule in settings.at(path).rules,
+            findings, self.root, exists=lambda path: self.disk.is_file(path, self.root), has_run=has_run
         )
 
     def write(self, findings: Sequence[Finding], scope: Scope) -> None:

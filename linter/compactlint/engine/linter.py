@@ -36,7 +36,7 @@ T = TypeVar("T")
 class Result(NamedTuple):
     outcome: Outcome
     requests: list[RequestSummary]
-    fails: bool  # a finding is at or above the `fail-on` of its settings
+    fails: bool  # a finding is at or above the `fail-on` of its settings, or something is unchecked under `strict`
 
 
 class Linter:
@@ -96,6 +96,7 @@ class Linter:
             files=sum(path in self._scope for result in results for path in result.linted),
             requests=len(requests),
             partly_checked=sum(bool(request.unresolved) for request in requests),
+            unchecked=tuple(finding for finding in findings if finding.is_unchecked),
             skipped=self._in_scope(result.skipped for result in results),
             cut_short=self._in_scope(result.cut_short for result in results),
             errors=self._errors(results),
@@ -103,7 +104,8 @@ class Linter:
             baselined=sum(map(self._is_asked_for, accepted)),
             stale_baseline=self._in_scope([stale]),
         )
-        return Result(Outcome(tuple(findings), summary), requests, any(map(self._fails, findings)))
+        faults = tuple(finding for finding in findings if not finding.is_unchecked)
+        return Result(Outcome(faults, summary), requests, any(map(self._fails, findings)))
 
     def write_baselines(self) -> tuple[dict[str, int], tuple[Notice, ...]]:
         """Record the findings in scope, unless there are errors. Returns each file's count, and the errors."""
@@ -113,6 +115,8 @@ class Linter:
             return {}, errors
         recorded: dict[str, list[Finding]] = {use.path: [] for use in uses}
         for finding in filter(self._is_asked_for, _distinct(result.findings for result in results)):
+            if finding.is_unchecked and not finding.fails_strict:
+                continue
             # A fault in a library that the named service imports goes into that service's file.
             own = baseline_path(self.settings.folder_of(finding.location.path), self.settings)
             recorded[own if own in recorded else uses[0].path].append(finding)
@@ -188,7 +192,7 @@ class Linter:
         earlier, disk = Linter(self._cwd, self._overrides, self._cache), self._before()
         try:
             earlier.discover([disk.repository or self._cwd], disk, force_exclude=True)
-            return Counter(map(_identity, filter(earlier._fails, earlier.check().outcome.findings)))
+            return Counter(map(_identity, filter(earlier._fails, earlier.check().outcome.annotations)))
         except SettingsError:
             return Counter()
 
@@ -201,6 +205,8 @@ class Linter:
         return any(path in self._scope for path in paths)
 
     def _fails(self, finding: Finding) -> bool:
+        if finding.is_unchecked:
+            return finding.fails_strict
         fail_on = self.settings.at(finding.location.path).fail_on
         return fail_on is not None and finding.severity.rank >= fail_on.rank
 
@@ -224,7 +230,7 @@ def source_of(path: str, disk: Disk) -> Source | None:
 
 
 def _identity(finding: Finding) -> Hashable:
-    return finding.location.path, finding.rule, finding.anchor
+    return finding.location.path, finding.rule, finding.anchor, finding.is_unchecked
 
 
 def _missing(path: str) -> Notice | None:

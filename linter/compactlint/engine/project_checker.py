@@ -12,7 +12,7 @@ from compactlint.base.finding import Finding
 from compactlint.base.outcome import Notice
 from compactlint.base.paths import Scope
 from compactlint.engine.reviewer import OnProgress, Reviewer
-from compactlint.engine.triage import apply_settings, distinct
+from compactlint.engine.triage import apply_settings, distinct, without_superseded
 from compactlint.workspace import skips
 from compactlint.workspace.cache import Cache
 from compactlint.workspace.discovery import Listing, discover
@@ -31,7 +31,7 @@ class ProjectResult(Struct):
     skipped: list[Notice]
     errors: list[Notice]
     failures: list[Notice]  # internal errors, after which a finding that is not here may yet exist
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)  # with the unchecked verdicts
     silenced: list[Finding] = field(default_factory=list)
     requests: list[RequestSummary] = field(default_factory=list)
     cut_short: list[Notice] = field(default_factory=list)
@@ -70,8 +70,8 @@ class ProjectChecker:
         self.linted = stock.linted | {path for path, review in samples.items() if review.why_skipped != skips.TEST}
         result = ProjectResult(self.linted, stock.skipped, stock.errors, failures + sample_failures)
         found = [one for path, review in (reviews | samples).items() for one in self._collect(path, review, result)]
+        result.findings = distinct(filter(self._is_in_linted_code, without_superseded(found, result.requests)))
         result.requests = list({(request.location, request.edits): request for request in result.requests}.values())
-        result.findings = distinct(filter(self._is_in_linted_code, found))
         self._apply_comments(result)
         result.findings = apply_settings(result.findings, settings)
         return result
@@ -87,7 +87,8 @@ class ProjectChecker:
         if review.why_skipped:
             result.skipped.append(Notice(path, review.why_skipped))
         findings = []
-        for finding in review.examination.findings:
+        unchecked = (replace(one, is_unchecked=True) for one in review.examination.unchecked)
+        for finding in (*review.examination.findings, *unchecked):
             if finding.rule in self.listing.settings.at(finding.location.path).rules:
                 findings.append(finding)
             elif finding.rule == "syntax-error":

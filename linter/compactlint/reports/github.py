@@ -5,7 +5,7 @@ from typing import TextIO
 from compactlint.base.finding import Finding, Severity
 from compactlint.base.outcome import Outcome
 from compactlint.base.paths import relative
-from compactlint.reports.summary import summary_lines
+from compactlint.reports.summary import summary_lines, unchecked_lines
 from compactlint.reports.text import plain
 from compactlint.reports.view import View
 from compactlint.reports.wording import in_file, paragraph, trail
@@ -16,13 +16,13 @@ _IN_PROPERTY = _IN_DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def write(outcome: Outcome, view: View, stream: TextIO) -> None:
-    for finding in outcome.findings:
+    for finding in outcome.annotations:
         stream.write(_annotation(finding, view))
-    notices = {"analysis cut short": outcome.summary.cut_short, "stale baseline entry": outcome.summary.stale_baseline}
-    for title, entries in notices.items():
-        for notice in entries:
-            properties = {"title": f"compactlint ({title})", "file": relative(notice.path, view.root)}
-            stream.write(_command("notice", properties, [f"{view.path(notice.path)}: {plain(notice.message)}"]))
+    if lines := [line.text for line in unchecked_lines(outcome, view, strict=False)]:
+        stream.write(_command("notice", {"title": "compactlint (not checked)"}, lines))
+    for notice in outcome.summary.stale_baseline:
+        properties = {"title": "compactlint (stale baseline entry)", "file": relative(notice.path, view.root)}
+        stream.write(_command("notice", properties, [f"{view.path(notice.path)}: {plain(notice.message)}"]))
     # Outside a command there is no escaping, and a file's name could be read as one: only the counts go there.
     for line in summary_lines(outcome, view):
         if not line.is_detail:

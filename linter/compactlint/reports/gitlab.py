@@ -14,7 +14,7 @@ _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.ADVI
 
 
 def write(outcome: Outcome, view: View, stream: TextIO) -> None:
-    pairs = zip(outcome.findings, fingerprints(outcome.findings, view.root), strict=True)
+    pairs = zip(outcome.annotations, fingerprints(outcome.annotations, view.root), strict=True)
     write_json([_issue(finding, fingerprint, view.root) for finding, fingerprint in pairs], stream)
 
 

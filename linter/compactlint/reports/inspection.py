@@ -6,6 +6,7 @@ from typing import Literal, TextIO
 from msgspec import to_builtins
 
 from compactlint.analysis.examination import EditSummary, RequestSummary
+from compactlint.base.verdict import Verdict
 from compactlint.reports.json import VERSION, location_fields, write_json
 from compactlint.reports.outlook import ASSUMPTIONS, outlooks
 from compactlint.reports.view import View
@@ -40,8 +41,15 @@ def _request(request: RequestSummary, catalogue: Catalogue, view: View) -> dict[
         "history": request.history or None,
         "usage": request.usage or None,
         "unresolved": [{"part": part, "reason": reason} for part, reason in request.unresolved],
+        "verdicts": [_verdict(verdict, view) for verdict in request.verdicts],
         "outlook": [to_builtins(outlook) for outlook in outlooks(request, catalogue)],
     }
+
+
+def _verdict(verdict: Verdict, view: View) -> dict[str, object]:
+    reason = {"reason": verdict.reason} if verdict.reason else {}
+    place = location_fields(verdict.location, view) if verdict.location else {}
+    return {"rule": verdict.rule, "status": verdict.status, **reason, **place}
 
 
 def _edit(edit: EditSummary, view: View) -> dict[str, object]:

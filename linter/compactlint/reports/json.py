@@ -49,6 +49,11 @@ def _finding(finding: Finding, view: View) -> dict[str, object]:
     }
 
 
+def _unchecked(one: Finding, view: View) -> dict[str, object]:
+    request = location_fields(one.locations[-1], view)
+    return {"rule": one.rule, "reason": one.message, **location_fields(one.location, view), "request": request}
+
+
 def _fix(fix: Fix, view: View) -> dict[str, object]:
     edits = [{**location_fields(edit.location, view), "content": edit.content} for edit in fix.edits]
     return {"title": fix.title, "safe": fix.is_safe, "edits": edits}
@@ -64,6 +69,7 @@ def _summary(summary: Summary, view: View) -> dict[str, object]:
         "partly_checked": summary.partly_checked,
         "suppressed": summary.suppressed,
         "baselined": summary.baselined,
+        "unchecked": [_unchecked(one, view) for one in summary.unchecked],
         "skipped": notices(summary.skipped),
         "cut_short": notices(summary.cut_short),
         "errors": notices(summary.errors),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from compactlint.analysis.examination import EditSummary, OptionSummary, RequestSummary
 from compactlint.base.source import Location
+from compactlint.base.verdict import Status
 from compactlint.base.wording import counted, listed
 from compactlint.reports.outlook import ASSUMPTIONS, Outlook, Trigger, outlooks
 from compactlint.reports.page import QUIET, Page
@@ -34,6 +35,7 @@ def draw_requests(requests: Sequence[RequestSummary], by_folder: SettingsByFolde
         _field(page, "cost", *map(page.prose, costs))
         gaps = [[*page.prose(f"{part}: ", "yellow"), *page.prose(reason)] for part, reason in request.unresolved]
         _field(page, "unresolved", *gaps)
+        _draw_verdicts(request, page)
         page.line()
         has_costs |= bool(costs)
     if has_costs:
@@ -45,8 +47,8 @@ def draw_requests(requests: Sequence[RequestSummary], by_folder: SettingsByFolde
 def _tally(requests: Sequence[RequestSummary]) -> str:
     if not requests:
         return "Found no request that compacts or edits its context."
-    partly = sum(bool(request.unresolved) for request in requests)
-    return f"Found {counted(len(requests), 'request')}: {len(requests) - partly:,} fully resolved, {partly:,} in part."
+    partly = sum(any(one.status is Status.UNCHECKED for one in request.verdicts) for request in requests)
+    return f"Found {counted(len(requests), 'request')}: {len(requests) - partly:,} fully checked, {partly:,} in part."
 
 
 def _label(text: str = "") -> Piece:
@@ -70,9 +72,23 @@ def _draw_facts(request: RequestSummary, page: Page) -> None:
             _field(page, label, page.prose(text))
 
 
+def _draw_verdicts(request: RequestSummary, page: Page) -> None:
+    """Rules that share a verdict share a line, and those that do not apply are left out."""
+    for status, style in ((Status.FAULT, "red"), (Status.UNCHECKED, "yellow"), (Status.CLEAR, "green")):
+        rules = defaultdict(list)
+        for one in (verdict for verdict in request.verdicts if verdict.status is status):
+            place = f" · {_place(one.location, request.location, page)}" if one.location else ""
+            rules[f": {one.reason}{place}" if one.reason else ""].append(one.rule)
+        _field(page, status, *([(", ".join(names), style), *page.prose(why)] for why, names in rules.items()))
+
+
+def _place(location: Location, sent_at: Location, page: Page) -> str:
+    is_nearby = (location.path, location.cell) == (sent_at.path, sent_at.cell)
+    return f"line {location.line}" if is_nearby else page.view.place(location)
+
+
 def _draw_edit(edit: EditSummary, sent_at: Location, page: Page) -> None:
-    is_nearby = (edit.location.path, edit.location.cell) == (sent_at.path, sent_at.cell)
-    place = f"line {edit.location.line}" if is_nearby else page.view.place(edit.location)
+    place = _place(edit.location, sent_at, page)
     notes = [_LABELS.get(edit.type), "conditional" if edit.is_conditional else None, place]
     label = "compaction" if edit.type == Feature.ON_DEMAND.type else "edit"
     _field(page, label, [(plain(edit.type), f"bold {CODE}"), *((f" · {note}", QUIET) for note in notes if note)])

@@ -23,9 +23,9 @@ _LONGEST_DESCRIPTION = 1024
 
 
 def write(outcome: Outcome, view: View, stream: TextIO) -> None:
-    names = sorted({finding.rule for finding in outcome.findings})
+    names = sorted({finding.rule for finding in outcome.annotations})
     driver = {"name": "compactlint", "version": __version__, "rules": [_rule(load_rule(name)) for name in names]}
-    pairs = zip(outcome.findings, fingerprints(outcome.findings, view.root), strict=True)
+    pairs = zip(outcome.annotations, fingerprints(outcome.annotations, view.root), strict=True)
     run = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",

@@ -1,6 +1,6 @@
 """How many findings each rule has, in place of the findings themselves."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple, TextIO
 
 from compactlint.base.finding import Finding
@@ -22,7 +22,8 @@ class _Row(NamedTuple):
 def write_statistics(format: str, outcome: Outcome, view: View, stream: TextIO) -> None:
     rows = _rows(outcome)
     if format == "json":
-        write_json({"version": VERSION, "statistics": [row._asdict() for row in rows]}, stream)
+        unchecked = Counter(one.rule for one in outcome.summary.unchecked)
+        write_json({"version": VERSION, "statistics": [row._asdict() for row in rows], "unchecked": unchecked}, stream)
         return
     digits, letters = len(str(len(outcome.findings))), max((len(row.rule) for row in rows), default=0)
     for row in rows:

@@ -7,12 +7,12 @@ from typing import TextIO
 from msgspec import Struct
 
 from compactlint.base.finding import Finding, Severity
-from compactlint.base.outcome import Notice, Outcome
+from compactlint.base.outcome import Outcome
 from compactlint.base.wording import counted, listed
 from compactlint.reports.text import SEVERITY_COLORS, paint, plain, with_code
 from compactlint.reports.view import View
 
-_MOST_NOTICES = 10
+_MOST_DETAILS = 10
 _DETAIL = "  - "
 
 
@@ -38,6 +38,7 @@ def write_summary(outcome: Outcome, view: View, stream: TextIO) -> None:
 def summary_lines(outcome: Outcome, view: View) -> Iterator[Line]:
     summary = outcome.summary
     if view.quiet:
+        yield from unchecked_lines(outcome, view, strict=True)
         return
     if summary.fixed:
         rules = Counter(finding.rule for finding in summary.fixed)
@@ -49,20 +50,36 @@ def summary_lines(outcome: Outcome, view: View) -> Iterator[Line]:
     if summary.errors:
         yield Line(f"The run is incomplete: {counted(len(summary.errors), 'job')} could not be done.", "bold red")
     yield from _coverage(outcome, view)
+    yield from unchecked_lines(outcome, view, strict=True)
+    yield from unchecked_lines(outcome, view, strict=False)
     hidden = {"silenced by comments": summary.suppressed, "in the baseline": summary.baselined}
     if parts := [f"{counted(number, 'finding')} {why}" for why, number in hidden.items() if number]:
         yield Line(f"Not shown: {listed(parts)}.", "dim")
     if stale := summary.stale_baseline:
         entries = counted(len(stale), "stale entry", "stale entries")
         yield Line(f"The baseline has {entries}; `--write-baseline` brings it up to date.", "yellow")
-        yield from _details(stale, view)
+        yield from _details([f"{view.path(notice.path)}: {plain(notice.message)}" for notice in stale])
+
+
+def unchecked_lines(outcome: Outcome, view: View, *, strict: bool) -> Iterator[Line]:
+    """What fails a strict run, or else the rest: one line for each place and reason."""
+    rules: dict[str, set[str]] = defaultdict(set)
+    for one in outcome.summary.unchecked:
+        if one.fails_strict == strict and (strict or not view.quiet):
+            rules[f"{view.place(one.location)}: {plain(one.message)}"].add(one.rule)
+    if rules:
+        why = ", which fails a strict run" if strict else ""
+        yield Line(f"Could not finish checking at {counted(len(rules), 'place')}{why}:", "red" if strict else "yellow")
+        yield from _details([f"{place} ({listed(sorted(names))})" for place, names in rules.items()])
 
 
 def _verdict(outcome: Outcome) -> Line:
     counts = Counter(finding.severity for finding in outcome.findings)
     if not counts:
-        verdict = "No findings remain." if outcome.summary.fixed else "No findings."
-        return Line(verdict, "bold" if outcome.summary.errors else "bold green")
+        summary = outcome.summary
+        verdict = "No findings remain" if summary.fixed else "No findings"
+        extent = " in what could be checked" if summary.unchecked else ""
+        return Line(f"{verdict}{extent}.", "bold" if summary.errors or summary.unchecked else "bold green")
     present = [severity for severity in reversed(Severity) if counts[severity]]
     parts = [counted(counts[each], "suggestion" if each is Severity.ADVICE else each) for each in present]
     return Line(f"Found {listed(parts)}.", f"bold {SEVERITY_COLORS[present[0]]}")
@@ -81,14 +98,13 @@ def _fix_offer(findings: Sequence[Finding], view: View) -> str:
 def _coverage(outcome: Outcome, view: View) -> Iterator[Line]:
     summary = outcome.summary
     files = counted(summary.files, "file")
-    if not summary.requests and (outcome.findings or summary.suppressed or summary.baselined or summary.errors):
+    has_news = outcome.findings or summary.unchecked or summary.suppressed or summary.baselined or summary.errors
+    if not summary.requests and has_news:
         yield Line(f"Checked {files}.", "dim")
     elif not summary.requests:
         yield Line(f"Checked {files} and found no request that compacts or edits its context.", "dim")
     else:
-        partly = f", {summary.partly_checked:,} only in part (see `compactlint inspect`)"
-        requests = counted(summary.requests, "request")
-        yield Line(f"Checked {requests} in {files}{partly if summary.partly_checked else ''}.", "dim")
+        yield Line(f"Checked {counted(summary.requests, 'request')} in {files}.", "dim")
     if summary.skipped:
         skipped = counted(len(summary.skipped), "file that mentions", "files that mention")
         yield Line(f"Skipped {skipped} a feature:", "dim")
@@ -97,14 +113,9 @@ def _coverage(outcome: Outcome, view: View) -> Iterator[Line]:
             by_reason[notice.message].append(view.path(notice.path))
         for reason, paths in by_reason.items():
             yield Line(f"{plain(reason)}: {listed(paths, 2)}", "dim", is_detail=True)
-    if summary.cut_short:
-        files = counted(len({notice.path for notice in summary.cut_short}), "file")
-        yield Line(f"The analysis of {files} was cut short:", "yellow")
-        yield from _details(summary.cut_short, view)
 
 
-def _details(notices: Sequence[Notice], view: View) -> Iterator[Line]:
-    for notice in notices[:_MOST_NOTICES]:
-        yield Line(f"{view.path(notice.path)}: {plain(notice.message)}", is_detail=True)
-    if len(notices) > _MOST_NOTICES:
-        yield Line(f"and {len(notices) - _MOST_NOTICES:,} more, which `--format json` lists", is_detail=True)
+def _details(texts: Sequence[str]) -> Iterator[Line]:
+    yield from (Line(text, is_detail=True) for text in texts[:_MOST_DETAILS])
+    if len(texts) > _MOST_DETAILS:
+        yield Line(f"and {len(texts) - _MOST_DETAILS:,} more, which `--format json` lists", is_detail=True)

@@ -14,13 +14,17 @@ def qualifiers(finding: Finding) -> list[str]:
 
 
 def headline(finding: Finding) -> str:
+    if finding.is_unchecked:
+        return f"Not checked: {plain(finding.message)}"
     notes = ", ".join(qualifiers(finding))
     return plain(finding.message) + (f" ({notes})" if notes else "")
 
 
 def paragraph(finding: Finding) -> list[str]:
     """The message, its cost and its help, for a service that knows nothing of notebook cells."""
-    sentences = (in_cell(finding.location) + headline(finding), plain(finding.cost), plain(finding.help))
+    accept = f"To accept that, add the comment `compactlint: ignore[{finding.rule}]` here or at the request"
+    advice = accept if finding.is_unchecked else plain(finding.help)
+    sentences = (in_cell(finding.location) + headline(finding), plain(finding.cost), advice)
     return [sentence if sentence.endswith((".", "?")) else f"{sentence}." for sentence in sentences if sentence]
 
 

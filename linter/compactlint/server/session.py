@@ -63,7 +63,8 @@ class Session:
             except SettingsError as error:
                 status.problems.append(str(error))
                 continue
-            status.findings.extend(one for one in outcome.findings if one not in status.findings)
+            shown = (*outcome.findings, *outcome.summary.unchecked)
+            status.findings.extend(one for one in shown if one not in status.findings)
             status.problems.extend(f"{notice.path}: {notice.message}" for notice in outcome.summary.errors)
             if is_fresh:
                 linter.save()

@@ -28,10 +28,11 @@ class Translator:
         self._uri_of = uri_of
 
     def diagnostic(self, finding: Finding) -> types.Diagnostic:
+        is_hint = finding.is_unchecked and not finding.fails_strict
         return types.Diagnostic(
             range=self.range(finding.location),
             message="\n".join(paragraph(finding)),
-            severity=_SEVERITIES[finding.severity],
+            severity=types.DiagnosticSeverity.Hint if is_hint else _SEVERITIES[finding.severity],
             code=finding.rule,
             source="compactlint",
             related_information=[

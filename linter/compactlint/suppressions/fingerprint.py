@@ -8,6 +8,8 @@ from typing import NamedTuple
 from compactlint.base.finding import Finding
 from compactlint.base.paths import relative
 
+UNCHECKED = "unchecked:"  # before the rule's name, so that no release takes such an entry for a fault's
+
 
 class Identity(NamedTuple):
     path: str  # from the project's root
@@ -16,7 +18,8 @@ class Identity(NamedTuple):
 
 
 def identity_of(finding: Finding, root: str) -> Identity:
-    return Identity(relative(finding.location.path, root), finding.rule, finding.anchor)
+    rule = UNCHECKED + finding.rule if finding.is_unchecked else finding.rule
+    return Identity(relative(finding.location.path, root), rule, finding.anchor)
 
 
 def fingerprints(findings: Iterable[Finding], root: str) -> Iterator[str]:

@@ -29,6 +29,7 @@ class Overrides(Struct, frozen=True):
     baseline: str | None = None
     uses_baseline: bool = True
     fail_on: str | None = None
+    strict: bool | None = None
 
 
 def load_settings(folder: str, overrides: Overrides, disk: Disk, cache: Cache) -> Settings:
@@ -45,6 +46,7 @@ def load_settings(folder: str, overrides: Overrides, disk: Disk, cache: Cache) -
         exclude=(*settings.exclude, *(_pattern(folder, text) for text in overrides.exclude)),
         baseline=overrides.baseline or settings.baseline,
         fail_on=_level(overrides.fail_on) if overrides.fail_on else settings.fail_on,
+        strict=settings.strict if overrides.strict is None else overrides.strict,
     )
 
 
@@ -75,6 +77,7 @@ def _merged(inherited: Settings, table: dict[str, Any], file: str, folder: str) 
         exclude=tuple(_pattern(folder, text) for text in table["exclude"]) if "exclude" in table else inherited.exclude,
         baseline=absolute(table["baseline"], os.path.dirname(file)) if "baseline" in table else inherited.baseline,
         fail_on=_level(table["fail-on"]) if "fail-on" in table else inherited.fail_on,
+        strict=table.get("strict", inherited.strict),
     )
 
 

@@ -46,6 +46,7 @@ class Settings(Struct, frozen=True):
     exclude: tuple[PathPattern, ...] = ()
     baseline: str | None = None  # absolute
     fail_on: Severity | None = Severity.WARNING  # None never fails
+    strict: bool = False  # anything unchecked fails
     files: tuple[str, ...] = ()  # that they were read from
 
 

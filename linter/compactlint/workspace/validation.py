@@ -18,6 +18,7 @@ from compactlint.workspace.spelling import unknown, unknown_rule
 _Keys: TypeAlias = tuple[str | int, ...]
 _TOML_TYPES = {
     "array": "an array",
+    "boolean": "true or false",
     "integer": "an integer",
     "number": "a number",
     "object": "a table",
