@@ -205,7 +205,7 @@ def test_a_files_name_starts_no_workflow_command(checkout, format_name, name):
     checkout.write({name: FAULTY})
     lines = checkout.run("--format", format_name).output.splitlines()
     commands = [line for line in lines if line.lstrip().startswith("::") or "##[" in line]
-    assert all(line.startswith("::warning title=compactlint") for line in commands)
+    assert all(line.startswith(("::warning title=compactlint", "::notice title=compactlint")) for line in commands)
 
 
 @posix_only

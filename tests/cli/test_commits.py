@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from rules.cases import CASES
-from workspace.samples import CLEARING, FAULTY, SOUND, SPREAD_OUT, WRONG_BETA
+from workspace.samples import CLEARING, FAULTY, SOUND, SOUND_EDIT, SPREAD_OUT, WRONG_BETA
 
 (HOOK,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_bytes())
 IDENTITY = ("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
@@ -21,6 +21,7 @@ def chat(history):
     while reply.stop_reason == "compaction":
         reply = ask(history)
 """
+SENDING = "from a import EDIT\n" + WRONG_BETA.replace("06-72", "06-27").replace(SOUND_EDIT, "EDIT")
 SAFE_TRIGGER = {**SPREAD_OUT, "limits.py": SPREAD_OUT["limits.py"].replace("190_000", "100_000")}
 IGNORING = {"old.py": FAULTY, "compactlint.toml": f'ignore = ["{CLEARING}"]'}
 ACCEPTING = {
@@ -84,6 +85,12 @@ BREAKING = {
         {"compactlint.toml": None},
         CLEARING,
     ),
+    "strict is turned on": ({"a.py": SOUND}, {"compactlint.toml": "strict = true"}, "fails a strict run"),
+    "a strict project loses the call that sends a config": (
+        {"compactlint.toml": "strict = true", "a.py": SOUND, "b.py": SENDING},
+        {"b.py": None},
+        "fails a strict run",
+    ),
     "the baseline is deleted": (ACCEPTING, {"compactlint-baseline.json": None}, CLEARING),
     "test data becomes a package": ({"fixtures/a.py": FAULTY}, {"fixtures/__init__.py": ""}, CLEARING),
     "an ignored file is added": ({".gitignore": "lib/"}, {"lib/a.py": FAULTY}, CLEARING),
@@ -115,6 +122,11 @@ def test_an_old_fault_stops_only_the_commits_that_touch_it(repository, hook):
     repository.start({**SPREAD_OUT, "notes.py": ""}, hook)
     assert repository.commit({"notes.py": None, "other.py": SOUND}) == ""
     assert "trigger-near-window" in repository.commit({"limits.py": SPREAD_OUT["limits.py"] + "RETRIES = 3\n"})
+
+
+def test_an_old_gap_stops_no_other_commit_under_strict(repository):
+    repository.start({"compactlint.toml": "strict = true", "a.py": SOUND})
+    assert repository.commit({"b.py": ""}) == ""
 
 
 @each_hook

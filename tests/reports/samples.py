@@ -48,6 +48,10 @@ DROPPED = finding_at(
     fix=Fix("Append the whole content", False, (TextEdit(place(AGENT, "[0].text"), ""),)),
 )
 
+UNCHECKED = finding_at(
+    place(AGENT, "history.append"), severity=Severity.ADVICE, message="the trail ends", is_unchecked=True
+)
+
 
 def view_of(*sources, **fields):
     return replace(View("/repo", "/repo", False, 80, {source.path: source for source in sources}.get), **fields)

@@ -109,7 +109,9 @@ def awkward_report(format):
     location = place(source, AWKWARD)
     finding = finding_at(location, message=AWKWARD, help=AWKWARD, related=(Related(location, AWKWARD),))
     notices = (Notice(source.path, AWKWARD),)
-    return report(format, [finding], view_of(source), skipped=notices, cut_short=notices, stale_baseline=notices)
+    unchecked = tuple(replace(finding, is_unchecked=True, severity=severity) for severity in Severity)
+    summary = dict.fromkeys(("skipped", "cut_short", "stale_baseline"), notices)
+    return report(format, [finding], view_of(source), unchecked=unchecked, **summary)
 
 
 @pytest.mark.parametrize("format", FORMATS)

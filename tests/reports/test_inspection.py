@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from compactlint.analysis.examination import EditSummary, OptionSummary, RequestSummary
+from compactlint.base.verdict import Status, Verdict
 from compactlint.reports.inspection import write_inspection
 from compactlint.workspace.settings import CustomModel, Settings, SettingsByFolder
 from reports.samples import AGENT, place, view_of
@@ -33,6 +34,12 @@ REQUEST = RequestSummary(
     "leaves out the compaction pass",
     (("tools", "`load_tools()` comes from another package"),),
     frozenset({AGENT.path}),
+    verdicts=(
+        Verdict("one", Status.FAULT),
+        *(Verdict(rule, Status.UNCHECKED, "the trail ends", AT) for rule in ("two", "three")),
+        Verdict("four", Status.CLEAR),
+        Verdict("five", Status.NOT_APPLICABLE),
+    ),
 )
 
 
@@ -56,7 +63,8 @@ def inspect(format, *requests, models=(), width=80):
         "Compacting 600,000 tokens costs about $3.09.",
         "unresolved tools: `load_tools()` comes from another package",
         "Costs are at list prices",
-        "Found 1 request: 0 fully resolved, 1 in part.",
+        "fault one unchecked two, three: the trail ends · line 4 clear four Costs",
+        "Found 1 request: 0 fully checked, 1 in part.",
     ],
 )
 def test_the_card(expected):
@@ -89,6 +97,12 @@ def test_json_uses_the_users_models():
 def test_no_payback_is_claimed_for_an_unknown_amount():
     options = (CLEARING.options[0], OptionSummary("clear_at_least", (), may_be_unknown=True))
     assert "pays back" not in inspect("full", replace(REQUEST, edits=(replace(CLEARING, options=options),)))
+
+
+def test_json_has_every_verdict():
+    fault, unchecked, *_, last = json.loads(inspect("json", REQUEST))["requests"][0]["verdicts"]
+    assert (fault, last) == ({"rule": "one", "status": "fault"}, {"rule": "five", "status": "not-applicable"})
+    assert (unchecked["reason"], unchecked["path"], unchecked["line"]) == ("the trail ends", "app/agent.py", 4)
 
 
 def test_no_requests():

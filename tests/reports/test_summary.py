@@ -2,7 +2,7 @@ from msgspec.structs import replace
 
 from compactlint.base.finding import Severity
 from compactlint.base.outcome import Notice
-from reports.samples import DROPPED, report, view_of
+from reports.samples import DROPPED, UNCHECKED, report, view_of
 
 SAFE = replace(DROPPED, severity=Severity.WARNING, fix=replace(DROPPED.fix, is_safe=True))
 
@@ -18,7 +18,7 @@ def test_everything_that_was_left_out_is_counted():
         [DROPPED, SAFE, SAFE],
         view_of(width=None),
         requests=4,
-        partly_checked=2,
+        unchecked=(UNCHECKED, replace(UNCHECKED, rule="other"), replace(UNCHECKED, severity=Severity.WARNING)),
         skipped=tuple(Notice(f"/repo/tests/{name}.py", "test code") for name in "abcd"),
         cut_short=(Notice("/repo/big.py", "too many branches"),),
         errors=(Notice("/repo/locked.py", "permission denied"),),
@@ -32,15 +32,25 @@ def test_everything_that_was_left_out_is_counted():
         "Found 1 error and 2 warnings.",
         "`--fix` would fix 2, and with `--unsafe-fixes` 1 more.",
         "The run is incomplete: 1 job could not be done.",
-        "Checked 4 requests in 3 files, 2 only in part (see `compactlint inspect`).",
+        "Checked 4 requests in 3 files.",
         "Skipped 4 files that mention a feature:",
         "  - test code: tests/a.py, tests/b.py and 2 more",
-        "The analysis of 1 file was cut short:",
-        "  - big.py: too many branches",
+        "Could not finish checking at 1 place, which fails a strict run:",
+        "  - app/agent.py:5:5: the trail ends (syntax-error)",
+        "Could not finish checking at 2 places:",
+        "  - app/agent.py:5:5: the trail ends (other and syntax-error)",
+        "  - big.py: too many branches (any rule)",
         "Not shown: 1 finding silenced by comments and 1,200 findings in the baseline.",
         "The baseline has 1 stale entry; `--write-baseline` brings it up to date.",
         "  - old.py: it is gone",
     ]
+
+
+def test_what_is_unchecked_is_no_all_clear_and_its_list_is_capped():
+    many = tuple(replace(UNCHECKED, message=f"reason {number}") for number in range(12))
+    lines = report("full", [], unchecked=many).splitlines()
+    assert lines[0] == "No findings in what could be checked."
+    assert lines[-1] == "  - and 2 more, which `--format json` lists"
 
 
 def test_unsafe_fixes_are_counted_in_once_asked_for():

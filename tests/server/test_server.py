@@ -39,8 +39,9 @@ class Editor(LanguageClient):
     def identifier(self, name):
         return types.TextDocumentIdentifier(self.uri(name))
 
-    async def diagnostics(self, name):
-        return list((await self._reports[self.uri(name)].get()).diagnostics)
+    async def diagnostics(self, name, *, hints=False):
+        report = await self._reports[self.uri(name)].get()
+        return [one for one in report.diagnostics if hints or one.severity != types.DiagnosticSeverity.Hint]
 
     async def rules(self, name):
         return [diagnostic.code for diagnostic in await self.diagnostics(name)]
@@ -128,6 +129,17 @@ async def test_settings_are_reloaded(checkout):
         checkout.write({"compactlint.toml": f'severity.{CLEARING} = "error"'})
         editor.text_document_did_save(types.DidSaveTextDocumentParams(editor.identifier("a.py")))
         assert [found.severity for found in await editor.diagnostics("a.py")] == [types.DiagnosticSeverity.Error]
+
+
+@synchronously
+async def test_what_is_unchecked_is_a_hint_and_under_strict_a_warning(checkout):
+    checkout.write({"strict/compactlint.toml": "strict = true"})
+    async with editor_on(checkout) as editor:
+        for name, severity in ("a.py", "Hint"), ("strict/a.py", "Warning"):
+            editor.open(name, SOUND)
+            diagnostics = await editor.diagnostics(name, hints=True)
+            assert {one.severity for one in diagnostics} == {types.DiagnosticSeverity[severity]}
+            assert diagnostics[0].message.startswith("Not checked: ")
 
 
 @synchronously

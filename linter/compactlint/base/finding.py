@@ -61,7 +61,7 @@ class Finding(Struct, frozen=True):
     @property
     def lines_of_fault(self) -> tuple[Location, ...]:
         """Where an ignore comment silences it."""
-        return (self.location, *(one.location for one in self.related if one.is_at_fault or self.is_unchecked))
+        return (self.location, *(related.location for related in self.related if related.is_at_fault))
 
     @property
     def fails_strict(self) -> bool:

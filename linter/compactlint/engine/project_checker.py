@@ -12,7 +12,7 @@ from compactlint.base.finding import Finding
 from compactlint.base.outcome import Notice
 from compactlint.base.paths import Scope
 from compactlint.engine.reviewer import OnProgress, Reviewer
-from compactlint.engine.triage import apply_settings, distinct, without_superseded
+from compactlint.engine.triage import apply_settings, distinct, joined, without_superseded
 from compactlint.workspace import skips
 from compactlint.workspace.cache import Cache
 from compactlint.workspace.discovery import Listing, discover
@@ -71,7 +71,7 @@ class ProjectChecker:
         result = ProjectResult(self.linted, stock.skipped, stock.errors, failures + sample_failures)
         found = [one for path, review in (reviews | samples).items() for one in self._collect(path, review, result)]
         result.findings = distinct(filter(self._is_in_linted_code, without_superseded(found, result.requests)))
-        result.requests = list({(request.location, request.edits): request for request in result.requests}.values())
+        result.requests = joined(result.requests)
         self._apply_comments(result)
         result.findings = apply_settings(result.findings, settings)
         return result

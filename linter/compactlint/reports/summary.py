@@ -63,14 +63,22 @@ def summary_lines(outcome: Outcome, view: View) -> Iterator[Line]:
 
 def unchecked_lines(outcome: Outcome, view: View, *, strict: bool) -> Iterator[Line]:
     """What fails a strict run, or else the rest: one line for each place and reason."""
-    rules: dict[str, set[str]] = defaultdict(set)
-    for one in outcome.summary.unchecked:
-        if one.fails_strict == strict and (strict or not view.quiet):
-            rules[f"{view.place(one.location)}: {plain(one.message)}"].add(one.rule)
+    summary, rules = outcome.summary, defaultdict[tuple[str, str], set[str]](set)
+    if view.quiet and not strict:
+        return
+    for one in summary.unchecked:
+        if one.fails_strict == strict:
+            rules[view.place(one.location), plain(one.message)].add(one.rule)
+    for notice in () if strict else summary.cut_short:
+        # An analysis that stopped before it came to a request has left no verdict.
+        if not any(notice.path in one.depends_on and notice.message in one.message for one in summary.unchecked):
+            rules[view.path(notice.path), plain(notice.message)] = {"any rule"}
     if rules:
-        why = ", which fails a strict run" if strict else ""
-        yield Line(f"Could not finish checking at {counted(len(rules), 'place')}{why}:", "red" if strict else "yellow")
-        yield from _details([f"{place} ({listed(sorted(names))})" for place, names in rules.items()])
+        heading = f"Could not finish checking at {counted(len({place for place, _ in rules}), 'place')}"
+        yield Line(f"{heading}, which fails a strict run:", "red") if strict else Line(f"{heading}:", "yellow")
+        # To accept a failure, one needs every rule's name.
+        named = {key: listed(sorted(names), len(names) if strict else 3) for key, names in rules.items()}
+        yield from _details([f"{place}: {reason} ({names})" for (place, reason), names in named.items()])
 
 
 def _verdict(outcome: Outcome) -> Line:
@@ -78,8 +86,8 @@ def _verdict(outcome: Outcome) -> Line:
     if not counts:
         summary = outcome.summary
         verdict = "No findings remain" if summary.fixed else "No findings"
-        extent = " in what could be checked" if summary.unchecked else ""
-        return Line(f"{verdict}{extent}.", "bold" if summary.errors or summary.unchecked else "bold green")
+        extent = " in what could be checked" if summary.unchecked or summary.cut_short else ""
+        return Line(f"{verdict}{extent}.", "bold" if summary.errors or extent else "bold green")
     present = [severity for severity in reversed(Severity) if counts[severity]]
     parts = [counted(counts[each], "suggestion" if each is Severity.ADVICE else each) for each in present]
     return Line(f"Found {listed(parts)}.", f"bold {SEVERITY_COLORS[present[0]]}")
