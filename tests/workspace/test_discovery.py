@@ -212,6 +212,23 @@ def test_a_sample_folder_is_source_once_linted_code_imports_from_it(checkout):
 
 
 @pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("main.ts", 'import "./fixtures/a";'),
+        ("main.ts", 'export * from "./fixtures/a";'),
+        ("main.js", 'register(require("./fixtures/a"));'),
+        ("main.ts", 'export const load = async () => (await import("./fixtures/a")).EDIT;'),
+        ("main.py", "def load():\n    from fixtures.a import EDIT"),
+        ("main.py", 'import importlib\nimportlib.import_module("fixtures.a")'),
+    ],
+)
+def test_any_kind_of_import_makes_a_sample_folder_source(checkout, name, code):
+    sample = f"fixtures/a{name[-3:]}"
+    checkout.write({name: code, sample: FAULTY})
+    assert checkout.findings() == [(sample, CLEARING)]
+
+
+@pytest.mark.parametrize(
     "line", ["/usr/bin/python3.12", "/usr/bin/env -S uv run --script", "/usr/bin/env node", "/usr/bin/env -S npx tsx\r"]
 )
 def test_a_script_is_known_by_its_shebang(checkout, line):

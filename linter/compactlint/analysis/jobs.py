@@ -1,5 +1,7 @@
 """The things that are done to a single file. Importing this module imports the analysis."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from compactlint.analysis.damage import damaged_lines, damaged_mentions
@@ -9,11 +11,15 @@ from compactlint.analysis.review import Review
 from compactlint.analysis.verdicts import file_finding
 from compactlint.base.paths import is_within, lineage
 from compactlint.base.source import Damage, Language, Source, UnreadableError, language_of
+from compactlint.fixes.place import walk
+from compactlint.semantic.outline import last_name
 from compactlint.semantic.program import Program
 from compactlint.spec.markers import mentions_feature
 from compactlint.suppressions.comments import Suppression, directives_in
+from compactlint.syntax import ir
 from compactlint.syntax.damage import total_damage
 from compactlint.syntax.parse import comments, is_templated, parse
+from compactlint.syntax.words import IMPORT_WORDS
 from compactlint.workspace import skips
 from compactlint.workspace.settings import SettingsByFolder
 from compactlint.workspace.workspace import RecordingFiles
@@ -53,9 +59,20 @@ def review_sample(path: str, files: RecordingFiles, settings: SettingsByFolder) 
     language, program = language_of(path), Program(files, frozenset(), mentions_feature)
     python = language is not None and language.is_python
     naming = files.containing(folder.rpartition("/")[2], files.root, python=python, in_import=True)
-    if any(is_within(target, folder) for importer in naming for target in program.imported_by(importer)):
+    if any(is_within(target, folder) for importer in naming for target in _imported_anywhere(importer, program)):
         return review_seed(path, files, settings)
     return Review(why_skipped=skips.TEST)
+
+
+def _imported_anywhere(path: str, program: Program) -> Iterator[str]:
+    """Also by an import that binds no name, or that runs only when a function is called."""
+    module = program.module(path)
+    for node in (node for statement in (module.body if module else ()) for node in walk(statement)):
+        match node:
+            case ir.Call(arguments=(ir.Constant(value=str(specifier)), *_)) if last_name(node) in IMPORT_WORDS:
+                yield from filter(None, [program.imports.resolve(node.span.source, specifier)])
+            case ir.Import():
+                yield from program.targets(node)
 
 
 def review_comments(path: str, files: RecordingFiles, settings: SettingsByFolder) -> Review:
