@@ -71,3 +71,12 @@ def test_a_comment_on_any_line_of_fault_silences_a_finding(checkout, line, is_si
     checkout.write({name: re.sub(pattern, rf"\g<0>{comment}", text) for name, text in files.items()})
     rules = {rule for _, rule in checkout.findings()}
     assert rules == (set() if is_silenced else {"compaction-block-dropped", "unused-suppression"})
+
+
+def test_a_baseline_follows_no_rename_into_a_file_of_another_baseline(checkout):
+    checkout.write({"lib/a.py": FAULTY, "service/a.py": FAULTY, "service/compactlint.toml": ""})
+    checkout.run("--write-baseline")
+    (checkout.root / "lib/a.py").rename("lib/b.py")
+    assert checkout.findings() == []
+    (checkout.root / "lib/b.py").unlink()
+    assert [notice["path"] for notice in checkout.report()["summary"]["stale_baseline"]] == ["lib/a.py"]

@@ -173,6 +173,16 @@ def test_all_files_are_checked_on_request(repository):
     assert (done.returncode, CLEARING in done.stdout) == (1, True)
 
 
+def test_a_commit_that_only_deletes_says_that_the_repository_was_checked(repository, checkout):
+    repository.start({"old.py": WRONG_BETA, "notes.py": ""})
+    repository.stage({"notes.py": None})
+    assert checkout.run("--staged").stdout.splitlines() == [
+        "No findings.",
+        "Checked 1 request in 1 file.",
+        "Not shown: 1 finding that this commit does not touch.",
+    ]
+
+
 def test_the_first_commit(repository, checkout):
     repository.stage({"a.py": FAULTY})
     assert checkout.findings("--staged") == [("a.py", CLEARING)]

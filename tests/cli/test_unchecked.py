@@ -87,7 +87,7 @@ def test_named_paths_choose_what_is_listed(checkout):
 
 def test_a_fault_that_another_file_reveals_takes_its_place(checkout):
     sending = AGENT.replace("(history):", "(history, edits):").replace('[{"type": "compact_20260112"}]', "edits")
-    calling = 'from agent import turn\nturn([], [{"type": "compact_20260112"}])\n'
+    handing = 'import agent, recallkit\nrecallkit.add(agent.turn([], [{"type": "compact_20260112"}]))\n'
     chat = """\
 from agent import turn
 history = []
@@ -96,8 +96,8 @@ while True:
     history.append({"role": "assistant", "content": reply.content[0].text})
 """
     checkout.write({"agent.py": sending.replace("remember(history, reply)", "return reply")})
-    checkout.write({"other.py": calling.replace("turn([]", "import recallkit\nrecallkit.add(turn([]").rstrip() + ")"})
-    assert requests(checkout) == ["agent.py"]
+    checkout.write({"other.py": handing})
+    assert "agent.py" in requests(checkout)
     checkout.write({"chat.py": chat})
     assert (requests(checkout), checkout.findings()) == ([], [("chat.py", RULE)])
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft4Validator
 from msgspec.structs import replace
 
-from compactlint.base.finding import Fix, Related, TextEdit
+from compactlint.base.finding import Fix, Related, Severity, TextEdit
 from compactlint.base.outcome import Notice
 from compactlint.base.source import Location
 from compactlint.reports.render import FORMATS

@@ -27,7 +27,7 @@ def apply(findings, path=FORMAT_1, root=ROOT, in_scope=lambda path: True, rules=
     accepted, stale = read_baseline(str(path)).apply(
         findings,
         root,
-        exists=lambda path: not path.endswith(gone),
+        may_have_moved=lambda old, new: old.endswith(gone),
         has_run=lambda rule, path: rule in rules and in_scope(path),
     )
     new = [finding for finding in findings if finding not in accepted]

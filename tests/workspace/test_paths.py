@@ -23,6 +23,11 @@ def test_a_path_on_another_drive_stays_absolute():
     assert paths.relative("D:/repo/a.py", "C:/repo") == "D:/repo/a.py"
 
 
+def test_folders_on_two_drives_have_the_first_drives_common_folder():
+    assert paths.common_folder(["C:/repo/a", "D:/repo/a", "C:/repo/ab/c"]) == "C:/repo"
+    assert paths.common_folder(["C:/a", "C:/b"]) == "C:/"
+
+
 def test_the_top_of_a_drive_is_a_folder_like_any_other():
     assert paths.folders_of(["C:/a.py", "C:/app/b.py"]) == {"C:/", "C:/app"}
     assert "C:/a.py" in paths.Scope(["C:/"])

@@ -22,6 +22,7 @@ class Summary(Struct, frozen=True):
     errors: tuple[Notice, ...] = ()  # jobs that could not be done; the run exits 2
     suppressed: int = 0
     baselined: int = 0
+    untouched: int = 0  # findings that a commit neither brings about nor touches
     stale_baseline: tuple[Notice, ...] = ()
     fixed: tuple[Finding, ...] = ()
 

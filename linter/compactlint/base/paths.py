@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 
 def absolute(path: str, folder: str = "") -> str:
@@ -42,6 +42,12 @@ def lineage(path: str) -> Iterator[str]:
     yield path
     while (parent := os.path.dirname(path)) != path:
         yield (path := parent)
+
+
+def common_folder(folders: Sequence[str]) -> str:
+    """The innermost folder that holds them all. Across drives there is none, and the first one's drive decides."""
+    *_, top = above = list(lineage(folders[0]))
+    return next(one for one in above if all(is_within(other, one) for other in folders if is_within(other, top)))
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from compactlint.base.finding import Finding
 from compactlint.base.outcome import Notice
-from compactlint.base.paths import Scope, absolute, as_prefix, is_within, leaves
+from compactlint.base.paths import Scope, absolute, as_prefix, common_folder, is_within, leaves
 from compactlint.workspace.disk import Disk
 from compactlint.workspace.root import find_root, repository_of, settings_file, settings_folder
 from compactlint.workspace.settings import SettingsByFolder, SettingsError
@@ -38,9 +38,12 @@ class BaselineUse(Struct, frozen=True):
             own = settings.get(settings.folder_of(path))
             return own is not None and (rule.removeprefix(UNCHECKED) if own.strict else rule) in own.rules
 
-        return self._read().apply(
-            findings, self.root, exists=lambda path: self.disk.is_file(path, self.root), has_run=has_run
-        )
+        def may_have_moved(old: str, new: str) -> bool:
+            """A file that answers to another baseline takes no entries from this one's files."""
+            before, now = (baseline_path(settings.folder_of(path), settings) for path in (old, new))
+            return not self.disk.is_file(old, self.root) and (now in (before, self.path) or not self.disk.exists(now))
+
+        return self._read().apply(findings, self.root, may_have_moved=may_have_moved, has_run=has_run)
 
     def write(self, findings: Sequence[Finding], scope: Scope) -> None:
         from compactlint.suppressions.baseline import BaselineError, write_baseline
@@ -81,7 +84,7 @@ def baselines_of(folders: Iterable[str], settings: SettingsByFolder, disk: Disk)
 
 def _root_for(baseline: str, folders: list[str], disk: Disk) -> str:
     """In a monorepo, a shared baseline reads the same whichever of its projects are checked."""
-    common, beside = absolute(os.path.commonpath(folders)), os.path.dirname(baseline)
+    common, beside = common_folder(folders), os.path.dirname(baseline)
     home = settings_folder(beside, find_root(beside, common, disk), disk)
     is_marked = repository_of(home) or settings_file(home, disk)
     return home if is_marked and is_within(common, home) else common

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from compactlint.base.finding import Finding
 from compactlint.base.outcome import Notice, Outcome, Summary
-from compactlint.base.paths import Scope, absolute, is_within
+from compactlint.base.paths import Scope, common_folder, is_within
 from compactlint.base.source import Source, UnreadableError
 from compactlint.engine.baselines import baseline_path, baselines_of
 from compactlint.engine.project_checker import ProjectChecker, ProjectResult
@@ -90,10 +90,13 @@ class Linter:
         newly_failing = self._newly_failing(new)
         findings = [finding for finding in new if self._is_asked_for(finding) or _identity(finding) in newly_failing]
         findings.sort(key=lambda finding: (reading_order(finding.location), finding.rule))
-        requests = [one for one in _distinct(result.requests for result in results) if self._names(one.paths)]
+        # A commit answers for the whole repository, even one that only deletes.
+        covered = Scope(self._projects) if self._before else self._scope
+        requests = _distinct(result.requests for result in results)
+        requests = [request for request in requests if any(path in covered for path in request.paths)]
         requests.sort(key=lambda request: reading_order(request.location))
         summary = Summary(
-            files=sum(path in self._scope for result in results for path in result.linted),
+            files=sum(path in covered for result in results for path in result.linted),
             requests=len(requests),
             partly_checked=sum(bool(request.unresolved) for request in requests),
             unchecked=tuple(finding for finding in findings if finding.is_unchecked),
@@ -102,6 +105,7 @@ class Linter:
             errors=self._errors(results),
             suppressed=sum(self._is_asked_for(finding) for result in results for finding in result.silenced),
             baselined=sum(map(self._is_asked_for, accepted)),
+            untouched=sum(not one.is_unchecked for one in {*new} - {*findings}) if self._before else 0,
             stale_baseline=self._in_scope([stale]),
         )
         faults = tuple(finding for finding in findings if not finding.is_unchecked)
@@ -134,7 +138,7 @@ class Linter:
     @property
     def root(self) -> str:
         """The folder that holds every project found."""
-        return absolute(os.path.commonpath(list(self._projects))) if self._projects else self._cwd
+        return common_folder(list(self._projects)) if self._projects else self._cwd
 
     def project_of(self, path: str) -> ProjectChecker | None:
         """The project that lints a file, if the file lies in a named path."""
@@ -199,10 +203,8 @@ class Linter:
     def _is_asked_for(self, finding: Finding) -> bool:
         folder = self.settings.folder_of(finding.location.path)
         settings_files = (*self.settings.at(folder).files, baseline_path(folder, self.settings))
-        return self._names(finding.depends_on) or not self._scope.named.isdisjoint(settings_files)
-
-    def _names(self, paths: Iterable[str]) -> bool:
-        return any(path in self._scope for path in paths)
+        is_named = any(path in self._scope for path in finding.depends_on)
+        return is_named or not self._scope.named.isdisjoint(settings_files)
 
     def _fails(self, finding: Finding) -> bool:
         if finding.is_unchecked:

@@ -53,6 +53,7 @@ def summary_lines(outcome: Outcome, view: View) -> Iterator[Line]:
     yield from unchecked_lines(outcome, view, strict=True)
     yield from unchecked_lines(outcome, view, strict=False)
     hidden = {"silenced by comments": summary.suppressed, "in the baseline": summary.baselined}
+    hidden["that this commit does not touch"] = summary.untouched
     if parts := [f"{counted(number, 'finding')} {why}" for why, number in hidden.items() if number]:
         yield Line(f"Not shown: {listed(parts)}.", "dim")
     if stale := summary.stale_baseline:
@@ -106,8 +107,8 @@ def _fix_offer(findings: Sequence[Finding], view: View) -> str:
 def _coverage(outcome: Outcome, view: View) -> Iterator[Line]:
     summary = outcome.summary
     files = counted(summary.files, "file")
-    has_news = outcome.findings or summary.unchecked or summary.suppressed or summary.baselined or summary.errors
-    if not summary.requests and has_news:
+    hidden = summary.suppressed + summary.baselined + summary.untouched
+    if not summary.requests and (outcome.findings or summary.unchecked or summary.errors or hidden):
         yield Line(f"Checked {files}.", "dim")
     elif not summary.requests:
         yield Line(f"Checked {files} and found no request that compacts or edits its context.", "dim")

@@ -30,7 +30,7 @@ class Baseline(Struct, frozen=True):
         findings: Sequence[Finding],
         root: str,
         *,
-        exists: Callable[[str], bool],
+        may_have_moved: Callable[[str, str], bool],
         has_run: Callable[[str, str], bool],
     ) -> tuple[set[Finding], list[Notice]]:
         """The findings that are accepted, and the entries that were not met although their rule has run on their path.
@@ -38,7 +38,7 @@ class Baseline(Struct, frozen=True):
         The functions are given absolute paths.
         """
         identities = [identity_of(finding, root) for finding in findings]
-        former_names = self._former_names(Counter(identities), lambda path: exists(absolute(path, root)))
+        former_names = self._former_names(Counter(identities), root, may_have_moved)
         unmet, accepted = self.counts.copy(), set()
         for finding, now in zip(findings, identities, strict=True):
             if unmet[identity := now._replace(path=former_names.get(now.path, now.path))]:
@@ -51,7 +51,9 @@ class Baseline(Struct, frozen=True):
         ]
         return accepted, stale
 
-    def _former_names(self, found: Counter[Identity], exists: Callable[[str], bool]) -> dict[str, str]:
+    def _former_names(
+        self, found: Counter[Identity], root: str, may_have_moved: Callable[[str, str], bool]
+    ) -> dict[str, str]:
         """Pair each listed file that is gone with the unlisted one that has most of its findings.
 
         Git is not asked, since a shallow clone in CI must come to the same answer as the hook.
@@ -60,9 +62,10 @@ class Baseline(Struct, frozen=True):
         candidates = [
             (-shared, _distance(old, new), old, new)
             for old, entries in listed.items()
-            if old not in current and not exists(old)
+            if old not in current
             for new, own in current.items()
             if new not in listed and (shared := (entries & own).total())
+            if may_have_moved(absolute(old, root), absolute(new, root))
         ]
         names: dict[str, str] = {}
         for *_, old, new in sorted(candidates):
