@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from compactlint.base.families import PYTHON
 from compactlint.base.intents import ReadAttribute, Remedy
 from compactlint.base.rule import Unchecked
 from compactlint.clients.beta_sources import beta_header, beta_list, needed_betas, slot_in_call, unresolved_source
@@ -20,6 +21,7 @@ from compactlint.model.fields import Field
 from compactlint.model.handling import Handling
 from compactlint.model.request import Obstacle, Request
 from compactlint.spec.features import Feature
+from compactlint.syntax import ir
 
 LIBRARIES = ("anthropic", "@anthropic-ai")
 _SDK = re.compile(r"anthropic\b|@anthropic-ai/")
@@ -28,7 +30,6 @@ _METHOD = re.compile(
     r"(?!litellm\.|.*\.threads\.).*\.messages\."  # LiteLLM and OpenAI have methods of the same names
     r"(create|stream|parse|thread|count_tokens|countTokens|tool_runner|toolRunner|batches\.create)"
 )
-_CLIENT_CLASS = re.compile(r"(^|\.)(Async)?Anthropic\w*$")
 _MAKES_CLIENT = re.compile(
     r"@anthropic-ai/[\w-]*sdk|(anthropic|@anthropic-ai/.*)\.(.*\.)?((Async)?Anthropic\w*|default|with_?[oO]ptions|copy)"
 )
@@ -76,7 +77,7 @@ def _request(call: Call, given: Value) -> tuple[Request, Value]:
     """The request that some parameters make, and its history."""
     parameters = combined(call.arguments.span, given)
     body = _body(call, parameters)
-    request = call.request(f"Anthropic SDK for {'Python' if call.is_python else 'TypeScript'}", body)
+    request = call.request(f"Anthropic SDK for {'Python' if call.family is PYTHON else 'TypeScript'}", body)
     request.never_grows = _counts_tokens(call)
     request.is_runner = request.owns_history = call.method.startswith("tool")
     request.betas = _with_bedrock_body(call, request, _header(call, request))
@@ -86,7 +87,7 @@ def _request(call: Call, given: Value) -> tuple[Request, Value]:
 
 
 def _body(call: Call, parameters: Record) -> Record:
-    extra = part(options_of(call.arguments, 1), "extra_body" if call.is_python else "body")
+    extra = part(options_of(call.arguments, 1), "extra_body" if call.family is PYTHON else "body")
     is_only_possible = type(extra) is Unknown and bool(parameters.rest)  # it comes from the same unresolved spread
     body = combined(call.arguments.span, parameters, ABSENT if is_only_possible else extra)
     if call.method == "thread":
@@ -102,11 +103,11 @@ def _reply_to(call: Call, request: Request) -> ReplyMaker:
 
 def _header(call: Call, request: Request) -> Betas:
     """The request's own header replaces `betas`, which replaces the client's default."""
-    key = "extra_headers" if call.is_python else "headers"
+    key = "extra_headers" if call.family is PYTHON else "headers"
     request_options = call.field(options_of(call.arguments, 1))
     sources = [beta_header(request_options, key)]
     if _is_beta(call):
-        sources.append(beta_list(call.field(call.options), "betas", needs_list=call.is_python))
+        sources.append(beta_list(call.field(call.options), "betas", needs_list=call.family is PYTHON))
         if _counts_tokens(call):
             sources.append(BetaSource(Field(Known(_COUNTING_BETA), request.when), call.method))
         slot = slot_in_call(call.arguments, "betas")
@@ -119,7 +120,7 @@ def _header(call: Call, request: Request) -> Betas:
 
 def default_headers(call: Call, client: Unknown, request: Request) -> list[BetaSource]:
     """The headers that an SDK client was made with, from the highest rank down."""
-    key = "default_headers" if call.is_python else "defaultHeaders"
+    key = "default_headers" if call.family is PYTHON else "defaultHeaders"
     given = [call.field(step.options) for step in steps_to(client)]
     sources = [beta_header(options, key) for options in given]
     has_own_transport = any(options.get(name).key for options in given for name in ("http_client", "fetch"))
@@ -133,7 +134,7 @@ def _with_bedrock_body(call: Call, request: Request, header: Betas) -> Betas:
     if _SDK.match(call.callee.name) and "bedrock" not in call.callee.name.lower():
         return header
     in_body = merged(beta_list(request.body, "anthropic_beta", needs_list=False))
-    if in_body.sources and not call.is_python:
+    if in_body.sources and call.family is not PYTHON:
         return in_body  # the TypeScript client copies the header only into a body that has no list
     return replace(header, sent=header.sent + in_body.sent).or_anything(in_body.unresolved)
 
@@ -145,7 +146,7 @@ def _judge_plain_method(call: Call, request: Request, parameters: Record) -> Non
         request.betas = request.betas.or_anything(given.get("betas").may_be_set)
         request.doubtful_route = Unchecked("the call is on an object that may be a client or its `beta`")
     elif configures(parameters) or needed_betas(request):
-        message = _python_refusal(given) if call.is_python else _script_refusal(given, request)
+        message = _python_refusal(given) if call.family is PYTHON else _javascript_refusal(given, request)
         if message:
             method = f"messages.{_path(call).rpartition('.messages.')[2]}"
             advice = f"Call `beta.{method}` instead."
@@ -153,7 +154,7 @@ def _judge_plain_method(call: Call, request: Request, parameters: Record) -> Non
 
 
 def _is_sdk_client(callee: Unknown) -> bool:
-    return bool(_SDK.match(callee.name)) or any(_CLIENT_CLASS.search(link.declared) for link in callee.ancestry())
+    return bool(_SDK.match(callee.name)) or any(_MAKES_CLIENT.fullmatch(link.declared) for link in callee.ancestry())
 
 
 def _python_refusal(given: Field) -> str | None:
@@ -161,7 +162,7 @@ def _python_refusal(given: Field) -> str | None:
     return key and f"has no `{key}` parameter, so this call raises a `TypeError`"
 
 
-def _script_refusal(given: Field, request: Request) -> str | None:
+def _javascript_refusal(given: Field, request: Request) -> str | None:
     """TypeScript sends what it is given, so the call works if the header is set in another way."""
     key = next((key for key in ("context_management", "compaction") if given.get(key).is_set), None)
     needed = needed_betas(request)
@@ -173,12 +174,12 @@ def _script_refusal(given: Field, request: Request) -> str | None:
 
 
 def _switch_to_beta(call: Call) -> Remedy | None:
-    match = re.match(r"(?P<client>.*?)\s*\.\s*messages\b", call.span.text, re.DOTALL)
-    if match is None:
-        return None
-    target = replace(call.span, end=call.span.start + match.end())
-    client = replace(call.span, end=call.span.start + match.end("client"))
-    return Remedy("Call the beta method", (ReadAttribute(target, client, "beta.messages"),))
+    node = call.arguments.call and call.arguments.call.callee
+    while isinstance(node, ir.Attribute):
+        if node.name == "messages":
+            return Remedy("Call the beta method", (ReadAttribute(node.span, node.owner.span, "beta.messages"),))
+        node = node.owner
+    return None
 
 
 def _compact_next(call: Call, runner: Request, arguments: Arguments) -> Value:

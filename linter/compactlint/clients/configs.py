@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from compactlint.base.families import DATA, JAVASCRIPT
 from compactlint.clients import ai_sdk, litellm, pydantic_ai
 from compactlint.clients.bodies import carry, open_ended
 from compactlint.clients.call import Call
@@ -17,6 +18,7 @@ from compactlint.interp.values import Container, Record, reachable, strings_in
 from compactlint.model.betas import Betas, BetaSource, Slot, header_in, merged
 from compactlint.model.fields import Field
 from compactlint.model.request import Obstacle, Request
+from compactlint.semantic import outline
 from compactlint.spec.spelling import WIRE, Spelling
 
 DEPLOYMENT_KEY = "litellm_params"
@@ -37,7 +39,7 @@ def is_under(parent: Parent | None, *keys: str) -> bool:
 
 
 def request_from_config(call: Call, body: Record, parent: Parent | None = None) -> Request:
-    is_whole = is_captured(body) or (call.span.source.language.is_data and "messages" in body.entries)
+    is_whole = is_captured(body) or (call.span.family is DATA and "messages" in body.entries)
     if not is_whole:
         open_ended(body)
     if is_under(parent, DEPLOYMENT_KEY):
@@ -79,7 +81,7 @@ def _respell(call: Call, body: Record, *, is_under_provider: bool) -> tuple[Spel
         if key in body.entries:
             body.entries[WIRE_KEY] = body.entries.pop(key)
     spelling, ignored = WIRE, []
-    if is_camel or (call.span.source.language.is_script and not _has_written_key(body)):
+    if is_camel or (call.span.family is JAVASCRIPT and not _has_written_key(body)):
         ignored = ai_sdk.translate(call, body, accepts_snake_case=not (is_under_provider and is_camel))
         spelling = ai_sdk.SPELLING if suggests_ai_sdk or ignored else WIRE
     if "anthropic_thinking" in body.entries:
@@ -99,7 +101,12 @@ def _suggests_ai_sdk(call: Call, body: Record, *, is_under_provider: bool) -> bo
     keys = {key for edit in held if isinstance(edit, Container) and is_edit(edit) for key in edit.entries}
     if not keys.isdisjoint(ai_sdk.WIRE_KEYS):
         return True
-    return keys.isdisjoint(ai_sdk.WIRE_KEYS.values()) and (is_under_provider or "@ai-sdk/" in call.span.source.text)
+    return keys.isdisjoint(ai_sdk.WIRE_KEYS.values()) and (is_under_provider or _imports_ai_sdk(call))
+
+
+def _imports_ai_sdk(call: Call) -> bool:
+    module = call.machine.program.files.module(call.span.source.path) if call.family is JAVASCRIPT else None
+    return module is not None and any(node.module.startswith("@ai-sdk/") for node in outline.imports(module).values())
 
 
 def _drop_own_keys(body: Record) -> None:

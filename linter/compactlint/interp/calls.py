@@ -65,7 +65,7 @@ def _evaluate_arguments(machine: Machine, node: ir.Call) -> Arguments:
             positional.append(registry.Splat(spread))
             is_open = True
     keywords = build_record(machine, node.keywords, node.span) if node.keywords else Record(node.span, machine.when)
-    return Arguments(positional, keywords, node.span, is_open, node.callee.span)
+    return Arguments(positional, keywords, node.span, is_open, node)
 
 
 def call_method(machine: Machine, receiver: Value, node: ir.Attribute, arguments: Arguments) -> Value:
@@ -148,7 +148,7 @@ def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
     if type(callee) is Native:
         return callee.run(arguments)
     if type(callee) is Super:
-        if arguments.span.source.language.is_python:
+        if not arguments.span.family.has_callable_super:
             return callee
         return call(machine, attribute(machine, callee, "__init__", arguments.span), arguments)
     if type(callee) is Instance:

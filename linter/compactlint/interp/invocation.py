@@ -8,7 +8,7 @@ from compactlint.base.source import Span
 from compactlint.interp.guards import NEVER, any_of
 from compactlint.interp.machine import Machine
 from compactlint.interp.mappings import new_record, stored
-from compactlint.interp.modules import follow_or_defer, value_in
+from compactlint.interp.modules import ModuleScope, follow_or_defer, value_in
 from compactlint.interp.operations import present
 from compactlint.interp.scopes import Closure, Frame, Instance, Scope, Super
 from compactlint.interp.sequences import elements, new_items
@@ -78,7 +78,11 @@ def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: 
     """An unknown value that is declared to be of one of the project's classes is an instance of it."""
     value.declared = annotation
     first, *others = annotation.split(".")
-    if not first[:1].isupper() and not others:
+    if (holder := scope.find(first)) is None:  # a built-in type
+        return value
+    origin = outline.imports(holder.module).get(first) if type(holder) is ModuleScope else None
+    if origin and machine.program.imports.is_library(origin.module):
+        value.declared = ".".join(filter(None, (origin.module, origin.member, *others)))
         return value
 
     def follow() -> Value:
@@ -103,11 +107,11 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
         return ABSENT
     if len(machine.frames) > budgets.CALL_DEPTH or _recurses_blindly(machine, closure, arguments):
         return unknown_from(arguments.span, *arguments.values)
-    parts, is_python = function.parts, function.span.source.language.is_python
+    parts, family = function.parts, function.span.family
     machine.entered.add(function)
     scope = Scope(closure.scope, machine.when)
     if closure.receiver is not None:
-        if is_python:
+        if not family.has_this:
             arguments = replace(arguments, positional=[closure.receiver, *arguments.positional])
         elif not function.is_arrow or closure.owner:
             scope.variables["this"] = closure.receiver
@@ -125,7 +129,7 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     machine.frames.pop()
     machine.scope = outer
     if machine.when is not NEVER:
-        frame.returns.append((machine.when, Known(None) if is_python else ABSENT))
+        frame.returns.append((machine.when, ABSENT if family.has_undefined else Known(None)))
     # A function that never returns ends its path, unless it is a generator, whose values still count.
     machine.when = frame.entered if frame.yields else any_of(guard for guard, _ in frame.returns)
     if frame.yields is None:
@@ -156,9 +160,9 @@ def _is_written_out(value: Value) -> bool:
 def invoke_decorated(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
     """Call a function through those of its decorators that the project itself defines."""
     function = closure.function
-    if closure.is_undecorated or not function.parts.decorators:
+    if closure.is_undecorated or not function.decorated_with:
         return invoke(machine, closure, arguments)
-    if not function.span.source.language.is_python:
+    if not function.span.family.decorators_wrap:
         return invoke(machine, closure, _with_supplied(machine, closure, arguments))
     if function not in machine.decorated:
         machine.decorated[function] = None
@@ -169,7 +173,7 @@ def invoke_decorated(machine: Machine, closure: Closure, arguments: Arguments) -
 
 
 def _with_supplied(machine: Machine, closure: Closure, arguments: Arguments) -> Arguments:
-    """A script's own decorator is not run, and may pass the arguments that a call leaves out."""
+    """Where decorators do not wrap, the project's own is not run, and may pass the arguments that a call leaves out."""
     parts = closure.function.parts
     names = filter(None, map(outline.root_name, parts.decorators))
     holders = ((name, holder) for name in names if (holder := closure.scope.find(name)))
@@ -200,7 +204,7 @@ def _parameter_value(machine: Machine, closure: Closure, parameter: ir.Parameter
         value = typed(machine, value, parameter.annotation, closure.scope, parameter)
     default = parameter.default or (_option_default(closure.function, parameter) if given.is_uncertain else None)
     if default is None:
-        is_required = value is ABSENT and parameter.span.source.language.is_python
+        is_required = value is ABSENT and not parameter.span.family.has_undefined
         return Unknown(parameter.span) if is_required else value
     if given.is_uncertain:
         if (parameter, given.value) not in machine.defaults:
@@ -218,7 +222,7 @@ def _option_default(function: ir.Function, parameter: ir.Parameter) -> ir.Node |
             flags = [str(flag.value) for flag in decorator.arguments if isinstance(flag, ir.Constant)]
             if name in [option_name(flag) for flag in flags]:
                 pairs = [pair for pair in decorator.keywords if isinstance(pair, ir.Pair)]
-                return next((pair.value for pair in pairs if pair.key.span.text == "default"), None)
+                return next((pair.value for pair in pairs if outline.keyword(pair) == "default"), None)
     return None
 
 

@@ -40,12 +40,12 @@ _CHANGES = (Action.REPLACE, Action.WRITE)
 @handles(ir.Assign)
 def _assign(machine: Machine, node: ir.Assign) -> Value:
     if node.value is None:
-        if node.span.source.language.is_script:
+        if node.span.family.has_undefined:
             assign(machine, node.target, ABSENT, node.binding)
         return ABSENT
     if node.operator:
         return _update(machine, node, node.operator, node.value)
-    if isinstance(node.value, ir.Binary) and node.value.left.span.text == node.target.span.text:
+    if isinstance(node.value, ir.Binary) and outline.is_same(node.value.left, node.target):
         return _update(machine, node, node.value.operator, node.value.right)
     value = machine.evaluate(node.value)
     if type(value) is Unknown and node.annotation and value.name[0] == "?" and not value.follow:
@@ -96,7 +96,7 @@ def _is_counter(value: Value) -> bool:
 
 def _holds_tuple(value: Value) -> bool:
     """`+=` on a tuple makes a new one, and leaves whatever shares the old one alone."""
-    return any(held.span and held.span.text.startswith("(") for held in containers(value) if type(held) is Items)
+    return any(held.is_tuple for held in containers(value) if type(held) is Items)
 
 
 @handles(ir.Delete)
@@ -122,7 +122,7 @@ def _run_block(machine: Machine, body: ir.Body, when: Guard) -> Guard:
     machine.when = when
     if body and when:
         outer = machine.scope
-        if body[0].span.source.language.is_script:
+        if body[0].span.family.has_block_scope:
             machine.scope = Scope(outer, when, is_block=True)
         machine.execute(body)
         machine.scope = outer
@@ -323,5 +323,7 @@ def _leave(machine: Machine, node: ir.Node) -> Value:
         frame.broken |= machine.when
     elif isinstance(node, ir.Continue):
         frame.continued |= machine.when
+    elif isinstance(node, ir.Raise) and node.value:
+        machine.evaluate(node.value)
     machine.when = NEVER
     return ABSENT

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from compactlint.interp.machine import Machine
 from compactlint.interp.mappings import copy_record, merge
 from compactlint.interp.scopes import Closure
-from compactlint.interp.stdlib.registry import function, is_python, method
+from compactlint.interp.stdlib.registry import function, method
 from compactlint.interp.values import Arguments, Native, Unknown, Value
+from compactlint.syntax import ir
 
 
 @function("Object.freeze", "Promise.resolve", "Promise.race", "asyncio.run", "asyncio.wait_for", "asyncio.shield")
@@ -47,11 +48,10 @@ def _partial(machine: Machine, bound: Arguments) -> Value:
 
 @method((Closure, Unknown), "bind")
 def _bind(machine: Machine, callee: Value, arguments: Arguments) -> Value | None:
-    binds_this = not is_python(arguments) and len(arguments.positional) == 1 and not _is_given_options(arguments)
+    binds_this = arguments.span.family.has_this and len(arguments.positional) == 1 and not _is_given_options(arguments)
     return callee if binds_this else None
 
 
 def _is_given_options(arguments: Arguments) -> bool:
     """`model.bind({ … })` binds options, not `this`."""
-    given = arguments.get(0).span
-    return given is not None and arguments.span.covers(given) and given.text.startswith("{")
+    return arguments.call is not None and any(isinstance(node, ir.Mapping) for node in arguments.call.arguments)

@@ -2,14 +2,16 @@
 
 from msgspec.structs import replace
 
+from compactlint.base.families import PYTHON
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, fresh
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import equal
 from compactlint.interp.sequences import add, extend, item_at, remove
-from compactlint.interp.stdlib.registry import LISTS, Splat, is_python, method
+from compactlint.interp.stdlib.registry import LISTS, Splat, method
 from compactlint.interp.trace import Action
 from compactlint.interp.values import ABSENT, Arguments, Container, Item, Items, Known, Value, listing, unknown_from
+from compactlint.semantic import outline
 
 
 def _add_all(machine: Machine, target: Container, values: list[Value], span: Span, at: int | None = None) -> Value:
@@ -34,7 +36,7 @@ def _integer_of(value: Value) -> int | None:
 @method(LISTS, "append", "push")
 @method((Items,), "add")
 def _append(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
-    if is_python(arguments) and len(arguments.positional) != 1:
+    if arguments.span.family is PYTHON and len(arguments.positional) != 1:
         return None
     return _add_all(machine, target, arguments.positional, arguments.span)
 
@@ -46,7 +48,7 @@ def _prepend(machine: Machine, target: Container, arguments: Arguments) -> Value
 
 @method(LISTS, "insert")
 def _insert(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
-    if len(arguments.positional) != 2 or not is_python(arguments):
+    if len(arguments.positional) != 2 or arguments.span.family is not PYTHON:
         return None
     place = _integer_of(arguments.get(0))
     if place is None:
@@ -57,7 +59,7 @@ def _insert(machine: Machine, target: Container, arguments: Arguments) -> Value 
 @method(LISTS, "extend")
 @method((Items,), "update")
 def _extend(machine: Machine, target: Container, arguments: Arguments) -> Value | None:
-    if not is_python(arguments):
+    if arguments.span.family is not PYTHON:
         return None  # `got.extend(options)` and its like
     extend(machine, target, arguments.get(0), arguments.span)
     return Known(None)
@@ -127,9 +129,8 @@ def _splice(machine: Machine, target: Container, arguments: Arguments) -> Value:
 
 def _counts_by_length(arguments: Arguments) -> bool:
     """Whether a call reads like `splice(0, list.length)`. The length itself is seldom known."""
-    _, _, after_start = arguments.span.text.partition(",")
-    count, _, _ = after_start.partition(",")
-    return ".length" in count
+    written = arguments.call.arguments if arguments.call else ()
+    return any(outline.last_name(count) == "length" for count in written[1:2])
 
 
 @method((Items,), "sort")

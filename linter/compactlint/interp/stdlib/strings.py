@@ -7,12 +7,13 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from compactlint.base import budgets
+from compactlint.base.families import PYTHON
 from compactlint.interp.guards import ALWAYS, NEVER, any_of, assumption
-from compactlint.interp.machine import Machine
+from compactlint.interp.machine import Machine, handles
 from compactlint.interp.operations import boolean, compute, concatenate, split, truth
 from compactlint.interp.sequences import add, elements, new_items
 from compactlint.interp.stdlib.pure import pure_function, pure_method
-from compactlint.interp.stdlib.registry import LISTS, function, is_python, method, passing
+from compactlint.interp.stdlib.registry import LISTS, function, method, passing
 from compactlint.interp.streams import start_of_line
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
@@ -30,10 +31,19 @@ from compactlint.interp.values import (
     string_of,
     unknown_from,
 )
+from compactlint.syntax import ir
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)(?P<detail>[^{}]*)\}")
 _DOLLAR_NAME = re.compile(r"\$(?:(\w+)|\{\{(\w+)\}\})")  # once its braces are doubled
 _MOST_PIECES = 100
+# The template tags that change only whitespace or escapes.
+_LAYOUT_TAG = re.compile(r"(dedent|ts-dedent|endent|outdent)(\.\w+)?|common-tags\.(oneLine|stripIndents?)|String\.raw")
+
+
+@handles(ir.Tagged)
+def _tagged(machine: Machine, node: ir.Tagged) -> Value:
+    tag, text = map(machine.evaluate, node.parts)
+    return text if type(tag) is Unknown and _LAYOUT_TAG.fullmatch(tag.name) else unknown_from(node.span, tag, text)
 
 
 def _replaced(text: str, old: str, new: str, count: int = -1) -> str | None:
@@ -52,7 +62,7 @@ pure_method(_replaced, "replaceAll")
 
 @method((Known,), "replace")
 def _replace(machine: Machine, text: Known, arguments: Arguments) -> Value:
-    only_first = [] if is_python(arguments) else [Known(1)]
+    only_first = [] if arguments.span.family is PYTHON else [Known(1)]
     return compute(_replaced, arguments.span, text, *arguments.positional, *only_first)
 
 
@@ -126,7 +136,9 @@ def _string(machine: Machine, arguments: Arguments) -> Value:
 def _join(machine: Machine, receiver: Value, arguments: Arguments) -> Value | None:
     if type(receiver) is Unknown and not receiver.items:
         return None
-    separator, source = (receiver, arguments.get(0)) if is_python(arguments) else (arguments.get(0), receiver)
+    separator, source = (
+        (receiver, arguments.get(0)) if arguments.span.family is PYTHON else (arguments.get(0), receiver)
+    )
     parts: list[Option] = []
     earlier = NEVER
     for item in elements(source, machine.when):
@@ -141,7 +153,7 @@ def _join(machine: Machine, receiver: Value, arguments: Arguments) -> Value | No
 @method((Known, Text), "split")
 def _split(machine: Machine, text: Value, arguments: Arguments) -> Value | None:
     separator = string_of(arguments.get(0))
-    at_spaces = is_python(arguments) and not arguments.positional and not arguments.keywords.entries
+    at_spaces = arguments.span.family is PYTHON and not arguments.positional and not arguments.keywords.entries
     if not (separator or at_spaces) or len(arguments.positional) > 1:
         return None
     if type(text) is Text and (separator or "").strip() != ",":

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from compactlint.base.source import Span
 from compactlint.syntax import build, ir
-from compactlint.syntax.script.lowering import Expressions, Lowering, has_token, is_damaged
+from compactlint.syntax.javascript.lowering import Expressions, Lowering, has_own_error, has_token
 from compactlint.syntax.sitter import named_children
 
 _KEYWORDS: dict[str, ir.Scalar] = {"true": True, "false": False, "null": None}
@@ -99,6 +99,13 @@ def _template(lowering: Lowering, node: Node) -> ir.Node:
     return build.string(lowering.span(node), parts)
 
 
+def _regex(lowering: Lowering, node: Node) -> ir.Node:
+    span, parts = lowering.span(node), named_children(node)
+    return ir.Call(
+        span, ir.Name(span, "RegExp"), tuple(ir.Constant(lowering.span(one), lowering.text(one)) for one in parts)
+    )
+
+
 def _array(lowering: Lowering, node: Node) -> ir.Node:
     items: list[ir.Node] = []
     commas = 0
@@ -123,7 +130,7 @@ def _default(lowering: Lowering, node: Node) -> ir.Node:
 
 def _entry(lowering: Lowering, node: Node) -> ir.Pair | ir.Spread:
     span = lowering.span(node)
-    if is_damaged(node):
+    if has_own_error(node):
         return ir.Spread(span, lowering.opaque(node))
     match node.type:
         case "pair" | "pair_pattern":
@@ -149,6 +156,7 @@ EXPRESSIONS: Expressions = {
     "number": _number,
     "string": _string,
     "template_string": _template,
+    "regex": _regex,
     "array": _array,
     "array_pattern": _array,
     "object": _object,

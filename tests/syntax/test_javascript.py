@@ -4,7 +4,7 @@ from compactlint.syntax import ir
 from syntax.trees import lower, show, texts, walk
 
 LOWERED = [
-    ("raw`C:\\users`", "Opaque([raw, 'C:users'])"),
+    ("raw`C:\\users`", "Tagged([raw, 'C:users'])"),
     (
         "x = [-1_000, 0x10, 1e5, 1.5, 2n, null, undefined]",
         "Assign(x Sequence([-1000, 16, 100000, 1.5, 2, None, undefined]) OUTER)",
@@ -32,7 +32,7 @@ LOWERED = [
     ),
     ("a ||= b; c++; d -= 1", "Assign(a Logical(or a b) OUTER); Assign(c 1 OUTER +); Assign(d 1 OUTER -)"),
     ("(0, a)(); x = (b(), c)", "Call(a); Assign(x Index(Sequence([Call(b), c]) 1) OUTER)"),
-    ("tag`a${b}`", "Opaque([tag, Template(['a', b])])"),
+    ("tag`a${b}`", "Tagged([tag, Template(['a', b])])"),
     ("x = !await a.f<T>(b).c", "Assign(x Unary(not Attribute(Call(Attribute(a f) [b]) c)) OUTER)"),
     ("x = a + await f<T>(b)", "Assign(x Binary(+ a Call(f [b])) OUTER)"),
     (
@@ -63,7 +63,7 @@ LOWERED = [
     ),
     ("do a; while (b)", "While(True [a] [If(Unary(not b) [Break()])])"),
     ("outer: while (a) break outer; done: { break done }", "While(a [Break()]); While(True [Break()] [Break()])"),
-    ("try { a } catch (e) { throw e } finally { b }", "Try([a] [Block([Assign(e Opaque() BLOCK), e, Raise()])] [b])"),
+    ("try { a } catch (e) { throw e } finally { b }", "Try([a] [Block([Assign(e Opaque() BLOCK), Raise(e)])] [b])"),
     (
         "@d export abstract class A<T> extends B<T> implements C { #x: X = 1; abstract m(): void }",
         "Assign(A Class(A [B, C] [Assign(#x 1 X)] [d]) BLOCK)",
@@ -95,7 +95,7 @@ LOWERED = [
 def test_lowering(code, tree):
     module = lower("a.ts", code)
     assert show(module) == tree
-    assert not module.damage
+    assert not module.errors
 
 
 @pytest.mark.parametrize("name", ["a.js", "a.ts", "a.tsx"])
@@ -112,7 +112,7 @@ def test_expressions_in_jsx_remain(name):
     module = lower(name, 'x = <a href="?b&c" on={() => f()}>Q & A && more {d && g()}</a>')
     assert texts(module, ir.Call) == ["f()", "g()"]
     assert texts(module, ir.Logical) == ["d && g()"]
-    assert not module.damage
+    assert not module.errors
 
 
 @pytest.mark.parametrize(
@@ -129,12 +129,12 @@ def test_spans(code, kind, expected):
     assert texts(lower("a.ts", code), kind) == expected
 
 
-def test_a_damaged_object_does_not_pass_for_a_whole_one():
+def test_an_unparsable_object_does_not_pass_for_a_whole_one():
     module = lower("a.ts", "const a = {b: 1, c d, e: 2};\nconst f = 3;")
-    damaged, intact = module.body
-    assert isinstance(damaged.value, ir.Opaque) or any(isinstance(entry, ir.Spread) for entry in damaged.value.entries)
+    broken, intact = module.body
+    assert isinstance(broken.value, ir.Opaque) or any(isinstance(entry, ir.Spread) for entry in broken.value.entries)
     assert show(intact) == "Assign(f 3 BLOCK)"
-    assert [damage.span.location.line for damage in module.damage] == [1]
+    assert [error.span.location.line for error in module.errors] == [1]
 
 
 def test_only_arrow_functions_borrow_this():
