@@ -49,7 +49,7 @@ def test_recording_one_folder_cannot_drop_the_entries_of_another(checkout):
 
 
 def test_a_service_can_accept_a_fault_in_a_library_that_it_imports(checkout):
-    checkout.write(CASES["trust/service-with-its-own-settings-imports-a-lossy-library-py"].files)
+    checkout.write(CASES["files/service-with-its-own-settings-imports-a-lossy-library-py"].files)
     assert "services/support/compactlint-baseline.json" in checkout.run("--write-baseline", "services/support").stderr
     assert checkout.run().exit_code == checkout.run("services/support").exit_code == 0
 
@@ -65,7 +65,7 @@ def test_what_the_baseline_accepts_can_be_shown_and_fixed(checkout):
     ("line", "is_silenced"), [("blocks = [", True), ("history.append({", True), ("context_management=", False)]
 )
 def test_a_comment_on_any_line_of_fault_silences_a_finding(checkout, line, is_silenced):
-    files = CASES["trust/hook-fails-on-the-file-that-holds-the-allow-list-py"].files
+    files = CASES["hook/hook-fails-on-the-file-that-holds-the-allow-list-py"].files
     comment = "  # compactlint: ignore[compaction-block-dropped]"
     pattern = rf'(?m)^ *{re.escape(line)}(?!"role": "user").*'
     checkout.write({name: re.sub(pattern, rf"\g<0>{comment}", text) for name, text in files.items()})

@@ -12,7 +12,7 @@ from workspace.samples import CLEARING, FAULTY, SOUND, SOUND_EDIT, SPREAD_OUT, W
 (HOOK,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_bytes())
 IDENTITY = ("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
 
-PAUSING = CASES["trust/hook-fails-on-the-caller-that-ignores-the-pause-py"].files["agent.py"]
+PAUSING = CASES["hook/hook-fails-on-the-caller-that-ignores-the-pause-py"].files["agent.py"]
 RESUMING = """\
 from agent import ask
 

@@ -120,13 +120,16 @@ def test_every_fault_is_fixed_in_every_layout(suffix, checkout, body, random):
     ("name", "code"),
     [
         ("clients/non-beta-method-py", 'edits.insert(0, {"type": "clear_thinking_20251015"'),
-        ("core/clear-at-least-env-default-zero-ts", "?? 20_000)"),
-        ("core/final-text-spread-into-history-ts", "content: (await stream.finalMessage()).content }"),
-        ("core/text-stream-collected-into-history-py", "(await stream.get_final_message()).content"),
-        ("core/no-thinking-edit-models-differ-in-retention-py", '{"type": "clear_thinking_20251015", "keep": "all"},'),
-        ("flow/json-import-supplies-model-and-trigger-ts", '"summariseAfter": 50000'),
-        ("flow/on-demand-under-the-threshold-beta-py", 'betas=[constants.COMPACTION_BETA, "compact-2026-09-04"],'),
-        ("flow/trigger-from-a-settings-class-py", "Field(default=600_000,"),
+        ("clearing/clear-at-least-env-default-zero-ts", "?? 20_000)"),
+        ("history/final-text-spread-into-history-ts", "content: (await stream.finalMessage()).content }"),
+        ("streams/text-stream-collected-into-history-py", "(await stream.get_final_message()).content"),
+        (
+            "thinking/no-thinking-edit-models-differ-in-retention-py",
+            '{"type": "clear_thinking_20251015", "keep": "all"},',
+        ),
+        ("imports/json-import-supplies-model-and-trigger-ts", '"summariseAfter": 50000'),
+        ("on-demand/on-demand-under-the-threshold-beta-py", 'betas=[constants.COMPACTION_BETA, "compact-2026-09-04"],'),
+        ("triggers/trigger-from-a-settings-class-py", "Field(default=600_000,"),
         ("frameworks/litellm-router-deployment-compacts", "turns.append(reply.choices[0].message.model_dump())"),
     ],
 )
@@ -164,12 +167,12 @@ def test_the_ai_sdk_gets_its_own_turns_back(version, call, code, checkout):
 
 
 def test_langchain_gets_the_whole_content(checkout):
-    code = CASES["clients/langchain-py-text-accessor-in-history"].files["study_buddy.py"]
+    code = CASES["frameworks/langchain-py-text-accessor-in-history"].files["study_buddy.py"]
     code = code.replace("feedback = model.invoke(history).text", "reply = model.invoke(history)")
     fix_and_verify(checkout, {"chat.py": code.replace("feedback", "reply.text")})
     assert "AIMessage(content=reply.content)" in checkout.read("chat.py")
 
 
 def test_a_header_that_hides_the_betas_is_not_changed_safely(checkout):
-    checkout.write(CASES["core/extra-headers-overwrite-betas-py"].files)
+    checkout.write(CASES["betas/extra-headers-overwrite-betas-py"].files)
     assert checkout.report("--fix")["summary"]["fixed"] == []
