@@ -97,9 +97,10 @@ while True:
 """
     checkout.write({"agent.py": sending.replace("remember(history, reply)", "return reply")})
     checkout.write({"other.py": handing})
-    assert "agent.py" in requests(checkout)
+    assert "other.py:2:1" in checkout.run().stdout
     checkout.write({"chat.py": chat})
-    assert (requests(checkout), checkout.findings()) == ([], [("chat.py", RULE)])
+    assert "other.py" not in checkout.run().stdout
+    assert checkout.findings() == [("chat.py", RULE)]
 
 
 def test_only_a_strict_baseline_records_it(checkout):

@@ -55,7 +55,8 @@ def findings_of(checkout, files):
     """Lines are counted from the end, since a variant may add one at the top."""
     checkout.write(files)
     report = checkout.report("--select", "all", "--no-cache")
-    return report["summary"], [
+    unchecked = [(one["path"], one["rule"], one["reason"]) for one in report["summary"]["unchecked"]]
+    return report["summary"] | {"unchecked": unchecked}, [
         (
             one["path"],
             one["line"] - len((checkout.root / one["path"]).read_bytes().rstrip().splitlines()),
