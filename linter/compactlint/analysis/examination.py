@@ -1,5 +1,7 @@
 """What examining one file that mentions a feature yields. It is plain data, so it can be cached."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -74,6 +76,15 @@ class Examination(Struct, frozen=True):
     requests: tuple[RequestSummary, ...] = ()
     cut_short: tuple[Notice, ...] = ()
     unchecked: tuple[Finding, ...] = ()  # the unchecked verdicts, each with its reason as the message
+
+
+def joined(requests: Iterable[RequestSummary]) -> list[RequestSummary]:
+    """One for each call and set of edits, with the worst verdicts that any run gave it."""
+    found: dict[object, RequestSummary] = {}
+    for request in requests:
+        key = request.location, request.edits
+        found[key] = found[key].joined(request) if key in found else request
+    return list(found.values())
 
 
 def merged(*parts: Examination) -> Examination:

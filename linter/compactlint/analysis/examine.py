@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import partial
 
-from compactlint.analysis.examination import Examination, RequestSummary
+from compactlint.analysis.examination import Examination, joined
 from compactlint.analysis.logs import examine_log
 from compactlint.analysis.search import Search
 from compactlint.analysis.summaries import summarise
@@ -12,7 +12,6 @@ from compactlint.base.families import DATA
 from compactlint.base.outcome import Notice
 from compactlint.base.rule import Unchecked
 from compactlint.base.source import Language, Span, language_of
-from compactlint.base.verdict import Verdict
 from compactlint.clients.dispatcher import LIBRARIES
 from compactlint.interp.taints import Kind, Taint
 from compactlint.interp.values import Unknown, record
@@ -44,9 +43,8 @@ def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> 
     search.explore(module)
     requests = [exchange.request for exchange in search.exchanges()]
     requests += [_unknown_request(one.entry.site) for one in search.runs if one.cut_short and not one.exchanges]
-    unsearched = search.unsearched and Unchecked(
-        "too much code uses the config to follow it all", search.unsearched.statement.span
-    )
+    reason = "too much code uses the config to follow it all"
+    unsearched = Unchecked(reason, search.unsearched.statement.span) if search.unsearched else None
     by_call: defaultdict[Span, list[Request]] = defaultdict(list)
     for request in requests:
         by_call[request.span].append(request)
@@ -60,7 +58,8 @@ def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> 
     findings, unchecked, verdicts = judge_requests(requests, settings, module, program)
     findings += [file_finding("syntax-error", error, module.source.path) for error in program.unread]
     notices = [Notice(module.source.path, reason) for reason in search.limits_reached()]
-    return Examination(tuple(findings), _summaries(verdicts), tuple(notices), tuple(unchecked))
+    summaries = joined(summarise(request, given) for request, given in verdicts.items() if _has_feature(request))
+    return Examination(tuple(findings), tuple(summaries), tuple(notices), tuple(unchecked))
 
 
 def _unknown_request(site: Site) -> Request:
@@ -68,15 +67,6 @@ def _unknown_request(site: Site) -> Request:
     span = site.statement.span
     config = record(span, edits=Unknown(span, frozenset({Taint(Kind.DEFERRED)})))
     return Request(span, "unknown", Field(record(span, context_management=config)), Betas(), Tools(), is_sent=False)
-
-
-def _summaries(verdicts: dict[Request, list[Verdict]]) -> tuple[RequestSummary, ...]:
-    """One for each call and set of edits, from the first time that a run met it."""
-    found: dict[object, RequestSummary] = {}
-    for summary in (summarise(request, given) for request, given in verdicts.items() if _has_feature(request)):
-        key = summary.location, summary.edits
-        found[key] = found[key].joined(summary) if key in found else summary
-    return tuple(found.values())
 
 
 def _has_feature(request: Request) -> bool:

@@ -75,10 +75,7 @@ class Search:
         if not module.body:
             return
         self._run(_WorkItem(EntryPoint(Site(module, module.body[0]))))
-        is_config = (
-            any(exchange.covers for exchange in self.exchanges()) or len(module.source.text) < budgets.EAGER_TEXT
-        )
-        if is_config and module.source.language is not Language.JSON_LINES:
+        if module.source.language is not Language.JSON_LINES:
             name = frozenset({module.source.path.rpartition("/")[2]})
             for site in loaders_of(self.program, module):
                 self._follow(site, _WorkItem(EntryPoint(site), name))

@@ -92,6 +92,7 @@ def _unchecked(verdict: Verdict, span: Span, request: Request, module_of: Module
         anchor=anchor_of(module, span) if module else "",
         related=(Related(request.span.location, "the request is here", is_at_fault=True),),
         depends_on=request.depends_on | {span.source.path},
+        is_unchecked=True,
     )
 
 

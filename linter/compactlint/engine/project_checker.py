@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from compactlint.analysis.examination import joined
 from compactlint.base.finding import Finding
 from compactlint.base.outcome import Notice
 from compactlint.base.paths import Scope
 from compactlint.engine.reviewer import OnProgress, Reviewer
-from compactlint.engine.triage import apply_settings, distinct, joined, without_superseded
+from compactlint.engine.triage import apply_settings, distinct, without_superseded
 from compactlint.workspace import skips
 from compactlint.workspace.cache import Cache
 from compactlint.workspace.discovery import Listing, discover
@@ -87,8 +88,7 @@ class ProjectChecker:
         if review.why_skipped:
             result.skipped.append(Notice(path, review.why_skipped))
         findings = []
-        unchecked = (replace(one, is_unchecked=True) for one in review.examination.unchecked)
-        for finding in (*review.examination.findings, *unchecked):
+        for finding in (*review.examination.findings, *review.examination.unchecked):
             if finding.rule in self.listing.settings.at(finding.location.path).rules:
                 findings.append(finding)
             elif finding.rule == "syntax-error":

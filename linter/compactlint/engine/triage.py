@@ -35,15 +35,6 @@ def without_superseded(findings: Iterable[Finding], requests: Iterable["RequestS
     return [one for one in findings if not one.is_unchecked or (one.rule, one.locations[-1]) not in faulty]
 
 
-def joined(requests: Iterable["RequestSummary"]) -> list["RequestSummary"]:
-    """One for each call and set of edits, with the worst verdicts that any file's examination gave it."""
-    found: dict[object, RequestSummary] = {}
-    for request in requests:
-        key = request.location, request.edits
-        found[key] = found[key].joined(request) if key in found else request
-    return list(found.values())
-
-
 def _weight(finding: Finding) -> tuple[int, bool]:
     return (finding.severity.rank, finding.confidence is Confidence.HIGH)
 

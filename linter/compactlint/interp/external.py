@@ -22,13 +22,11 @@ from compactlint.interp.values import (
     reachable,
     taints_in,
 )
-from compactlint.semantic import guesses, outline
+from compactlint.semantic import guesses
 
 
 def call_external(machine: Machine, callee: Unknown, arguments: Arguments) -> Value:
-    if not callee.follow and guesses.DISPLAYS.search(
-        f"{callee.name}.{outline.last_name(arguments.node)}" if arguments.node else callee.name
-    ):
+    if guesses.DISPLAYS.search(callee.name):
         return Unknown(arguments.span)
     result = result_of(machine, callee, arguments)
     machine.log(Action.ESCAPE, result, listing(arguments.span, *arguments.values), arguments.span, callee.name)

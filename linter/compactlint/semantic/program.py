@@ -12,10 +12,9 @@ from compactlint.semantic.resolution import Imports
 from compactlint.syntax import ir
 from compactlint.syntax.errors import whole_file_error
 from compactlint.syntax.navigation import path_to
-from compactlint.syntax.words import occurrences
+from compactlint.syntax.words import IMPORT_WORDS, occurrences
 from compactlint.workspace.files import Files
 
-_LOADERS = ("require", "import_module")
 _CONSTRUCTORS = ("__init__", *outline.AFTER_FIELDS)
 
 
@@ -169,7 +168,7 @@ class Program:
         """Whether a call such as `import_module("name")` names a file, and is not known to mean another."""
         for place in occurrences(stem_of(path), outline.whole(importer)):
             match path_to(importer.body, place):
-                case [*_, ir.Call() as call, ir.Constant(value=str(name))] if outline.last_name(call) in _LOADERS:
+                case [*_, ir.Call() as call, ir.Constant(value=str(name))] if outline.last_name(call) in IMPORT_WORDS:
                     if self.imports.resolve(importer.source, name) in (path, None):
                         return True
         return False

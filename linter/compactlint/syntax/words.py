@@ -2,6 +2,8 @@
 
 from compactlint.base.source import Span
 
+IMPORT_WORDS = ("import", "import_module", "require")
+
 
 def occurrences(word: str, within: Span) -> list[Span]:
     text, found = within.source.text, []

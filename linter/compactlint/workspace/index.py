@@ -11,6 +11,7 @@ from stringzilla import contains, find
 
 from compactlint.base.paths import as_prefix
 from compactlint.base.source import UnreadableError
+from compactlint.syntax.words import IMPORT_WORDS
 from compactlint.workspace.contents import Contents
 from compactlint.workspace.reading import Stamp
 from compactlint.workspace.traits import BINARY, CODE, FAMILIES, MINIFIED, SKIPPED, searchable, traits_of
@@ -23,7 +24,7 @@ Searches: TypeAlias = dict[Search, tuple[str, ...]]
 _WORD_BYTE = re.compile(rb"\w")
 # A line of an import, which may be no more than a list of names, or a quoted path.
 _IMPORT_LINE = re.compile(
-    rb"""\b(?:import|import_module|require)\b|\bfrom\s*["']|^\s*["'`][^\s"'`]+["'`],?\s*$"""
+    rf"\b(?:{'|'.join(IMPORT_WORDS)})\b|".encode() + rb"""\bfrom\s*["']|^\s*["'`][^\s"'`]+["'`],?\s*$"""
     rb"|^\s*\w+(?: as \w+)?(?:,\s*\w+(?: as \w+)?)*,?\s*(?:[)\\#]|$)"
 )
 _LINE_REACH = 500  # bytes looked at on each side of a word
