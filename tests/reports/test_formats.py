@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft4Validator
 from msgspec.structs import replace
 
-from compactlint.base.finding import Fix, Related, TextEdit
+from compactlint.base.finding import Fix, Related, Severity, TextEdit
 from compactlint.base.outcome import Notice
 from compactlint.base.source import Location
 from compactlint.reports.render import FORMATS
@@ -109,7 +109,9 @@ def awkward_report(format):
     location = place(source, AWKWARD)
     finding = finding_at(location, message=AWKWARD, help=AWKWARD, related=(Related(location, AWKWARD),))
     notices = (Notice(source.path, AWKWARD),)
-    return report(format, [finding], view_of(source), skipped=notices, cut_short=notices, stale_baseline=notices)
+    unchecked = tuple(replace(finding, is_unchecked=True, severity=severity) for severity in Severity)
+    summary = dict.fromkeys(("skipped", "cut_short", "stale_baseline"), notices)
+    return report(format, [finding], view_of(source), unchecked=unchecked, **summary)
 
 
 @pytest.mark.parametrize("format", FORMATS)

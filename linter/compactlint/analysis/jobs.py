@@ -1,5 +1,7 @@
 """The things that are done to a single file. Importing this module imports the analysis."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from compactlint.analysis.examination import Examination, merged
@@ -10,11 +12,15 @@ from compactlint.analysis.verdicts import file_finding
 from compactlint.base.families import DATA
 from compactlint.base.paths import is_within, lineage
 from compactlint.base.source import Language, ParseError, Source, UnreadableError, language_of
+from compactlint.fixes.place import walk
+from compactlint.semantic.outline import last_name
 from compactlint.semantic.program import Program
-from compactlint.spec.markers import mentions_feature
+from compactlint.spec.markers import mentions, mentions_feature
 from compactlint.suppressions.comments import Suppression, directives_in
+from compactlint.syntax import ir
 from compactlint.syntax.errors import whole_file_error
 from compactlint.syntax.parse import comments, is_templated, parse
+from compactlint.syntax.words import IMPORT_WORDS
 from compactlint.workspace import skips
 from compactlint.workspace.settings import SettingsByFolder
 from compactlint.workspace.workspace import RecordingFiles
@@ -51,12 +57,23 @@ def _examine_embedded(source: Source, files: RecordingFiles, settings: SettingsB
 def review_sample(path: str, files: RecordingFiles, settings: SettingsByFolder) -> Review:
     """Code in a folder that is named like test data is the application's own if linted code imports from there."""
     folder = next(above for above in lineage(path) if above.rpartition("/")[2] in skips.SAMPLE_FOLDERS)
-    language, program = language_of(path), Program(files, frozenset(), mentions_feature)
+    language, program = language_of(path), Program(files, frozenset(), mentions)
     family = language.family if language else DATA
     naming = files.containing(folder.rpartition("/")[2], files.root, family=family, in_import=True)
-    if any(is_within(target, folder) for importer in naming for target in program.imported_by(importer)):
+    if any(is_within(target, folder) for importer in naming for target in _imported_anywhere(importer, program)):
         return review_seed(path, files, settings)
     return Review(why_skipped=skips.TEST)
+
+
+def _imported_anywhere(path: str, program: Program) -> Iterator[str]:
+    """Also by an import that binds no name, or that runs only when a function is called."""
+    module = program.module(path)
+    for node in (node for statement in (module.body if module else ()) for node in walk(statement)):
+        match node:
+            case ir.Call(arguments=(ir.Constant(value=str(specifier)), *_)) if last_name(node) in IMPORT_WORDS:
+                yield from filter(None, [program.imports.resolve(node.span.source, specifier)])
+            case ir.Import():
+                yield from program.targets(node)
 
 
 def review_comments(path: str, files: RecordingFiles, settings: SettingsByFolder) -> Review:

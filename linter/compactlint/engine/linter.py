@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from compactlint.base.finding import Finding
 from compactlint.base.outcome import Notice, Outcome, Summary
-from compactlint.base.paths import Scope, absolute, is_within
+from compactlint.base.paths import Scope, common_folder, is_within
 from compactlint.base.source import Source, UnreadableError
 from compactlint.engine.baselines import baseline_path, baselines_of
 from compactlint.engine.project_checker import ProjectChecker, ProjectResult
@@ -36,7 +36,7 @@ T = TypeVar("T")
 class Result(NamedTuple):
     outcome: Outcome
     requests: list[RequestSummary]
-    fails: bool  # a finding is at or above the `fail-on` of its settings
+    fails: bool  # a finding is at or above the `fail-on` of its settings, or something is unchecked under `strict`
 
 
 class Linter:
@@ -90,20 +90,26 @@ class Linter:
         newly_failing = self._newly_failing(new)
         findings = [finding for finding in new if self._is_asked_for(finding) or _identity(finding) in newly_failing]
         findings.sort(key=lambda finding: (reading_order(finding.location), finding.rule))
-        requests = [one for one in _distinct(result.requests for result in results) if self._names(one.paths)]
+        # A commit answers for the whole repository, even one that only deletes.
+        covered = Scope(self._projects) if self._before else self._scope
+        requests = _distinct(result.requests for result in results)
+        requests = [request for request in requests if any(path in covered for path in request.paths)]
         requests.sort(key=lambda request: reading_order(request.location))
         summary = Summary(
-            files=sum(path in self._scope for result in results for path in result.linted),
+            files=sum(path in covered for result in results for path in result.linted),
             requests=len(requests),
             partly_checked=sum(bool(request.unresolved) for request in requests),
+            unchecked=tuple(finding for finding in findings if finding.is_unchecked),
             skipped=self._in_scope(result.skipped for result in results),
             cut_short=self._in_scope(result.cut_short for result in results),
             errors=self._errors(results),
             suppressed=sum(self._is_asked_for(finding) for result in results for finding in result.silenced),
             baselined=sum(map(self._is_asked_for, accepted)),
+            untouched=sum(not one.is_unchecked for one in {*new} - {*findings}) if self._before else 0,
             stale_baseline=self._in_scope([stale]),
         )
-        return Result(Outcome(tuple(findings), summary), requests, any(map(self._fails, findings)))
+        faults = tuple(finding for finding in findings if not finding.is_unchecked)
+        return Result(Outcome(faults, summary), requests, any(map(self._fails, findings)))
 
     def write_baselines(self) -> tuple[dict[str, int], tuple[Notice, ...]]:
         """Record the findings in scope, unless there are errors. Returns each file's count, and the errors."""
@@ -113,6 +119,8 @@ class Linter:
             return {}, errors
         recorded: dict[str, list[Finding]] = {use.path: [] for use in uses}
         for finding in filter(self._is_asked_for, _distinct(result.findings for result in results)):
+            if finding.is_unchecked and not finding.fails_strict:
+                continue
             # A fault in a library that the named service imports goes into that service's file.
             own = baseline_path(self.settings.folder_of(finding.location.path), self.settings)
             recorded[own if own in recorded else uses[0].path].append(finding)
@@ -130,7 +138,7 @@ class Linter:
     @property
     def root(self) -> str:
         """The folder that holds every project found."""
-        return absolute(os.path.commonpath(list(self._projects))) if self._projects else self._cwd
+        return common_folder(list(self._projects)) if self._projects else self._cwd
 
     def project_of(self, path: str) -> ProjectChecker | None:
         """The project that lints a file, if the file lies in a named path."""
@@ -188,19 +196,19 @@ class Linter:
         earlier, disk = Linter(self._cwd, self._overrides, self._cache), self._before()
         try:
             earlier.discover([disk.repository or self._cwd], disk, force_exclude=True)
-            return Counter(map(_identity, filter(earlier._fails, earlier.check().outcome.findings)))
+            return Counter(map(_identity, filter(earlier._fails, earlier.check().outcome.annotations)))
         except SettingsError:
             return Counter()
 
     def _is_asked_for(self, finding: Finding) -> bool:
         folder = self.settings.folder_of(finding.location.path)
         settings_files = (*self.settings.at(folder).files, baseline_path(folder, self.settings))
-        return self._names(finding.depends_on) or not self._scope.named.isdisjoint(settings_files)
-
-    def _names(self, paths: Iterable[str]) -> bool:
-        return any(path in self._scope for path in paths)
+        is_named = any(path in self._scope for path in finding.depends_on)
+        return is_named or not self._scope.named.isdisjoint(settings_files)
 
     def _fails(self, finding: Finding) -> bool:
+        if finding.is_unchecked:
+            return finding.fails_strict
         fail_on = self.settings.at(finding.location.path).fail_on
         return fail_on is not None and finding.severity.rank >= fail_on.rank
 
@@ -224,7 +232,7 @@ def source_of(path: str, disk: Disk) -> Source | None:
 
 
 def _identity(finding: Finding) -> Hashable:
-    return finding.location.path, finding.rule, finding.anchor
+    return finding.location.path, finding.rule, finding.anchor, finding.is_unchecked
 
 
 def _missing(path: str) -> Notice | None:
