@@ -1,8 +1,9 @@
+from textwrap import indent
+
 import pytest
 
 from compactlint.semantic.index import summary_of
 from compactlint.syntax.parse import parse
-from textwrap import indent
 from syntax.trees import read
 
 

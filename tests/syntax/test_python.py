@@ -4,6 +4,7 @@ import libcst as cst
 import pytest
 from libcst.metadata import MetadataWrapper, PositionProvider
 
+from compactlint.base import memo
 from compactlint.base.source import Span
 from compactlint.syntax import ir
 from compactlint.syntax.navigation import path_to
@@ -167,3 +168,25 @@ def test_a_parse_error_stays_where_it_is(code, tree, line, reason):
     walk(module)
     assert show(module) == tree
     assert [(error.span.location.line, error.reason) for error in module.errors] == [(line, reason)]
+
+
+@pytest.mark.parametrize("code", [code for code, _ in LOWERED if "match " not in code])
+def test_remembered_code_is_the_same_wherever_it_moves(code):
+    def described(text):
+        module = lower("a.py", text)
+        return show(module), [(node.span.start, node.span.end) for node in walk(module)]
+
+    with memo.using({}) as known:
+        described(code)
+    with memo.using(known) as added:
+        recalled = described(f"# moved\n{code}")
+    assert known
+    assert not added
+    assert recalled == described(f"# moved\n{code}")
+
+
+def test_remembered_code_depends_on_what_cast_means():
+    code = "def f(): return cast(int, x)"
+    with memo.using({}):
+        assert "Call" in show(lower("a.py", code))
+        assert "Call" not in show(lower("a.py", f"from typing import cast\n{code}"))

@@ -115,6 +115,13 @@ def test_quiet_and_warm_runs_import_no_parser(checkout):
     assert imported(checkout, "--format", "concise") & heavy == set()
 
 
+def test_a_save_that_changes_no_statement_needs_neither_parser_nor_validator(checkout):
+    checkout.write({"edit.py": SOUND})
+    assert {"libcst", "jsonschema"} <= imported(checkout)
+    checkout.write({"edit.py": f"# A comment.\n{SOUND}"})
+    assert imported(checkout) & {"libcst", "jsonschema", "compactlint.analysis.jobs"} == {"compactlint.analysis.jobs"}
+
+
 VERSIONS = {
     "agent.py": [SPREAD_OUT["agent.py"], FAULTY, "x = ("],
     "limits.py": [SPREAD_OUT["limits.py"], SPREAD_OUT["limits.py"].replace("190", "100")],

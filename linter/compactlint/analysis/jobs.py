@@ -12,13 +12,13 @@ from compactlint.analysis.verdicts import file_finding
 from compactlint.base.families import DATA
 from compactlint.base.paths import is_within, lineage
 from compactlint.base.source import Language, ParseError, Source, UnreadableError, language_of
-from compactlint.fixes.place import walk
 from compactlint.semantic.outline import last_name
 from compactlint.semantic.program import Program
 from compactlint.spec.markers import mentions, mentions_feature
 from compactlint.suppressions.comments import Suppression, directives_in
 from compactlint.syntax import ir
 from compactlint.syntax.errors import whole_file_error
+from compactlint.syntax.navigation import walk
 from compactlint.syntax.parse import comments, is_templated, parse
 from compactlint.syntax.words import IMPORT_WORDS
 from compactlint.workspace import skips

@@ -13,11 +13,9 @@ from compactlint.base.registry import load_rule
 from compactlint.base.rule import Fault, Note, Rule, Unchecked
 from compactlint.base.source import Span
 from compactlint.base.verdict import Status, Verdict
-from compactlint.fixes.plan import ModuleOf, plan
-from compactlint.fixes.safety.verdict import judged
 from compactlint.model.request import UNRECOGNISED_CLIENT, Request
 from compactlint.semantic.program import Program
-from compactlint.syntax.ir import Module
+from compactlint.syntax.ir import Module, ModuleOf
 from compactlint.workspace.settings import SettingsByFolder
 
 
@@ -155,6 +153,9 @@ def _finding(rule: Rule, accounts: list[_Account], module_of: ModuleOf, program:
 
 
 def _fix(remedy: Remedy, accounts: list[_Account], module_of: ModuleOf, program: Program) -> Fix | None:
+    from compactlint.fixes.plan import plan  # few runs need the fixers, which are slow to import
+    from compactlint.fixes.safety.verdict import judged
+
     requests = {request.span for request, _ in accounts if request.is_sent and request.client != UNRECOGNISED_CLIENT}
     if plan(remedy, module_of) is None:  # this costs far less than the search for readers
         return None

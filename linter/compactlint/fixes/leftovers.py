@@ -4,10 +4,11 @@ import re
 
 from compactlint.base.families import PYTHON
 from compactlint.fixes.lines import Lines
-from compactlint.fixes.place import Place, place_of, walk
+from compactlint.fixes.place import Place, place_of
 from compactlint.fixes.splices import Splice
 from compactlint.semantic import outline
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import walk
 from compactlint.syntax.words import occurrences
 
 _DECLARATION = re.compile(r"(?P<indent>[ \t]*)(?:(?:const|let|var)\s+)?")

@@ -89,12 +89,6 @@ def value_at(module: ir.Module, span: Span) -> Place:
     return place
 
 
-def walk(node: ir.Node) -> Iterator[ir.Node]:
-    yield node
-    for child in children(node):
-        yield from walk(child)
-
-
 def members(container: ir.Node) -> tuple[ir.Node, ...]:
     match container:
         case ir.Mapping(entries=entries):

@@ -1,10 +1,9 @@
 """Turns a remedy's intents into text edits."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from types import UnionType
-from typing import TypeAlias
 
 from compactlint.base import intents
 from compactlint.base.families import JAVASCRIPT, PYTHON
@@ -13,14 +12,14 @@ from compactlint.base.intents import Data, Remedy
 from compactlint.base.source import Language, Source, Span
 from compactlint.fixes.code_editor import JavaScriptEditor, PythonEditor
 from compactlint.fixes.editor import Editor
-from compactlint.fixes.place import Place, locate, members, value_at, walk
+from compactlint.fixes.place import Place, locate, members, value_at
 from compactlint.fixes.rewrites import join_text, prepend, read_variable
 from compactlint.fixes.splices import Splice, UncertainError
 from compactlint.fixes.toml_editor import TomlEditor
 from compactlint.fixes.yaml_editor import YamlEditor
 from compactlint.syntax import ir
-
-ModuleOf: TypeAlias = Callable[[str], ir.Module | None]
+from compactlint.syntax.ir import ModuleOf
+from compactlint.syntax.navigation import walk
 
 # A log records what was sent, so JSON Lines has no editor.
 _EDITORS: dict[Language, type[Editor]] = {

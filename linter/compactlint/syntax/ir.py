@@ -331,3 +331,6 @@ class Module(Struct, eq=False):
     source: Source
     body: Body
     errors: list[ParseError]  # grows as functions and classes are loaded
+
+
+ModuleOf: TypeAlias = Callable[[str], Module | None]  # by its path

@@ -26,6 +26,12 @@ def children(node: Node) -> Iterator[Node]:
                 yield from child
 
 
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for child in children(node):
+        yield from walk(child)
+
+
 def values_in(node: Node) -> list[Node]:
     """The values of a mapping, or the elements of a sequence."""
     return [child.value if isinstance(child, Pair) else child for child in children(node)]
