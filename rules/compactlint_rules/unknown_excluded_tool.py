@@ -12,7 +12,9 @@ _MOST_SHOWN = 8
 @rule(
     "unknown-excluded-tool",
     Severity.WARNING,
-    applies=lambda request: any(edit.option("exclude_tools").may_be_set for edit in request.edits),
+    applies=lambda request: any(
+        edit.option("exclude_tools").may_be_set for edit in request.edits_of(Feature.CLEAR_TOOL_USES)
+    ),
 )
 def check(request: Request) -> Iterator[Fault | Unchecked]:
     """`exclude_tools` names a tool that the request does not have.

@@ -50,6 +50,7 @@ class Run(Struct, frozen=True):
     passes_out: bool  # it hands a config or a reply to its caller
     needs_caller: bool  # a request depends on its arguments, or changes state that its callers share
     stores: set[state.Store]
+    followed: frozenset[str]  # the names of the functions that it ran to their end
     steps: int
     cut_short: str
     is_rough: bool  # it ran into a budget, so it may have seen less of a request than a run from nearer did
@@ -207,5 +208,8 @@ class _Pass:
         open_requests = sent if machine.focus else exchanges
         needs_caller = any(depends_on_caller(one) or state.changes_global(machine, one) for one in open_requests)
         stores = set() if sent else state.stores_of(machine, self.entry.site)
+        followed = frozenset(one.name for one in machine.entered - {node for node, _ in machine.program.too_costly})
         is_rough = machine.has_skipped_handler
-        return Run(self.entry, exchanges, self.passes_out, needs_caller, stores, steps, self.cut_short, is_rough)
+        return Run(
+            self.entry, exchanges, self.passes_out, needs_caller, stores, followed, steps, self.cut_short, is_rough
+        )

@@ -1,6 +1,7 @@
 """From the mentions in one file up to the calls that send them, and on to the callers that handle the reply."""
 
 from collections import deque
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,7 +15,9 @@ from compactlint.flow.exchange import Exchange
 from compactlint.semantic import outline
 from compactlint.semantic.program import Program
 from compactlint.semantic.references import Site, loaders_of, site_at, users_of_global, users_of_member
+from compactlint.spec.features import Feature
 from compactlint.syntax import ir
+from compactlint.syntax.navigation import path_to
 
 _CALLED_BY_CLASS = ("__init__", "__call__")  # whose callers name the class, and not the method
 
@@ -32,6 +35,7 @@ class Search:
         self.unsearched: Site | None = None  # the first user of a config that a budget kept it from
         self._runs: dict[object, Run] = {}
         self._steps = 0
+        self._is_for_beta = False  # the file mentions nothing else
         self._pending: deque[_WorkItem] = deque()
         self._requests: deque[tuple[Run, _WorkItem]] = deque()  # runs whose callers are still to be found
         self._focus: dict[object, frozenset[str]] = {}
@@ -68,6 +72,7 @@ class Search:
         return is_enough
 
     def _start_from_code(self, module: ir.Module) -> None:
+        self._is_for_beta = _mentioned(self.program, module) == {Feature.COMPACT.beta}
         for site in dict.fromkeys(filter(None, (site_at(module, place) for place in self.program.mentions_in(module)))):
             self._follow(site, _WorkItem(EntryPoint(site)))
 
@@ -94,9 +99,9 @@ class Search:
 
     def _run(self, item: _WorkItem) -> None:
         entry, key = item.entry, item.entry.key
-        if (key in self._focus and item.focus <= self._focus[key]) or (item.focus and self._has_run_as_main(entry)):
+        if (key in self._focus and item.focus <= self._focus[key]) or (item.focus and self._is_covered(entry)):
             return
-        # Leads that are waiting for the same entry point are followed together.
+        # Items that are waiting for the same entry point are followed together.
         same = [item, *(other for other in self._pending if other.entry.key == key)]
         focus = self._focus[key] = self._focus.get(key, frozenset()).union(*(other.focus for other in same))
         owners = dict(owner for other in same for owner in other.owners)
@@ -105,6 +110,7 @@ class Search:
         if key not in self._runs or _sends(result) or not _sends(self._runs[key]):
             self._runs[key] = result
         self._steps += result.steps
+        self._focus[key] |= result.followed
         onward = _WorkItem(
             EntryPoint(entry.site), focus, tuple(owners.items()), item.is_above_request or _sends(result)
         )
@@ -113,9 +119,13 @@ class Search:
         else:
             self._go_on_from(result, onward)
 
-    def _has_run_as_main(self, entry: EntryPoint) -> bool:
-        """A script's `main()` takes and returns nothing, so it does no more alone than it did in its module's run."""
+    def _is_covered(self, entry: EntryPoint) -> bool:
+        """Whether another run shows all that this one would."""
         site = entry.site
+        # A beta matters by itself only where there is no edit. Where there is one, the search from it comes here too.
+        if self._is_for_beta and Feature.COMPACT.type in _mentioned(self.program, site.module):
+            return True
+        # A script's `main()` takes and returns nothing, so it does no more alone than it did in its module's run.
         script = self._runs.get(EntryPoint(Site(site.module, site.statement)).key)
         if script is None or script.is_rough or script.cut_short or site.function is None or site.owner or entry.before:
             return False
@@ -141,13 +151,19 @@ class Search:
         self._climbed.add((owner, name))
         return True
 
+    def _users_of(self, site: Site, name: str, item: _WorkItem) -> Iterator[tuple[Site, str]]:
+        try:
+            yield from users_of_global(self.program, site.module, name)
+        except budgets.LimitError:
+            self._can_afford(item)
+
     def _climb(self, site: Site, name: str, item: _WorkItem, before: tuple[Site, ...] = ()) -> None:
         """Follow the users of a global, an attribute or a method."""
         if not self._is_new(site.owner or site.module, name, item):
             return
         item = replace(item, entry=EntryPoint(site, before), focus=item.focus | {name})
         if site.owner is None:
-            for user, alias in users_of_global(self.program, site.module, name):
+            for user, alias in self._users_of(site, name, item):
                 if user.statement is not site.statement:
                     self._follow(user, replace(item, focus=item.focus | {alias}))
             return
@@ -163,9 +179,10 @@ class Search:
         if not self._is_new(method, owner.name, item):
             return
         item = replace(item, focus=item.focus | {owner.name, *site.names})
-        for user, _ in users_of_global(self.program, site.module, owner.name):
+        for user, _ in self._users_of(site, owner.name, item):
             if user.owner and not user.names and owner.name in outline.base_names(user.owner):
-                if all(other.name != method.name for other in outline.methods(user.owner)):
+                # One that overrides the way to the request takes a way of its own.
+                if item.focus.isdisjoint(other.name for other in outline.methods(user.owner)):
                     self._pending.append(replace(item, entry=EntryPoint(site, subclass=user)))
             elif method.name in _CALLED_BY_CLASS and user.owner is not owner:
                 self._follow(user, replace(item, entry=EntryPoint(user)))
@@ -173,3 +190,8 @@ class Search:
 
 def _sends(result: Run) -> bool:
     return any(exchange.request.is_sent for exchange in result.exchanges)
+
+
+def _mentioned(program: Program, module: ir.Module) -> set[object]:
+    leaves = (path_to(module.body, place)[-1] for place in program.mentions_in(module))
+    return {leaf.value if isinstance(leaf, ir.Constant) else leaf for leaf in leaves}

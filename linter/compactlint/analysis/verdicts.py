@@ -42,12 +42,13 @@ def judge_requests(requests: list[Request], settings: SettingsByFolder, seed: Mo
     rules = _request_rules(frozenset[str]().union(*(one.rules for one in settings.values())))
     result, faulted = Judgement([], [], {}), defaultdict[Request | None, set[Rule]](set)
     for request in requests:
-        # A later round sees only the paths that compact, and may give another account of the same mistake.
-        answers = {rule: _ask(rule, request) for rule in rules if rule not in faulted[request.first_round]}
+        answers = {rule: _ask(rule, request) for rule in rules}
         found = [(rule, one) for rule, given in answers.items() for one in given or () if isinstance(one, Fault)]
         faulted[request] = {rule for rule, _ in found}
         for rule, fault in _reported(found, settings):
-            mistakes[rule, fault.span].append(_Account(request, fault))
+            # A later round sees only the paths that compact, and may give another account of the same mistake.
+            if rule not in faulted[request.first_round]:
+                mistakes[rule, fault.span].append(_Account(request, fault))
         if request.first_round is None:
             chosen = settings.at(request.span.source.path).rules
             verdicts = [_verdict(rule, given, request) for rule, given in answers.items() if rule.name in chosen]

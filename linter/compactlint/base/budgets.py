@@ -6,11 +6,11 @@ A step is one node of the IR evaluated, or as much work on conditions.
 
 STEPS = 100_000  # from one entry point
 CALL_STEPS = 12_000  # in one call that is handed a config or a reply, or whose result a request needs
-HELPER_STEPS = 1_000  # in all the other calls and imports of a run, which are deferred once that is spent
+HELPER_STEPS = 600  # in all the other calls and imports of a run, which are deferred once that is spent
 REPEAT_STEPS = 20_000  # spent on an entry point, after which no turn and no pass is repeated
-SEARCH_STEPS = 100_000  # for the users of what one file mentions, and the callers of its requests
-FILE_STEPS = 400  # charged for opening a file
-FILES = 24  # searched for a name, among those that no import connects with its definition
+SEARCH_STEPS = 40_000  # for the users of what one file mentions, and the callers of its requests
+FILE_STEPS = 150  # charged for opening a file
+FILES = 24  # opened for a name that no import leads to, or for the readers of what a fix changes
 CALL_DEPTH = 40
 ALTERNATIVES = 48  # of one value or one operation, and iterations of one loop
 ELEMENTS = 512  # of one list, and pieces of one string

@@ -15,7 +15,7 @@ from compactlint.flow.exchange import Exchange
 from compactlint.interp.external import result_of
 from compactlint.interp.guards import ALWAYS, Guard, fresh
 from compactlint.interp.machine import Machine
-from compactlint.interp.snapshots import snapshot
+from compactlint.interp.snapshots import Interest, snapshot
 from compactlint.interp.taints import REPLY_KINDS
 from compactlint.interp.values import ABSENT, Arguments, Unknown, Value
 from compactlint.model.betas import Betas
@@ -25,7 +25,11 @@ from compactlint.spec.features import Feature
 from compactlint.spec.spelling import WIRE, Spelling
 
 ReplyMaker: TypeAlias = Callable[[Machine, Exchange], Value]
-_NOT_GIVEN = re.compile(r"anthropic\.(_types\.)?(NOT_GIVEN|not_given|omit|(NotGiven|Omit)\(\))")
+_INTEREST = Interest(
+    left_out=re.compile(r"anthropic\.(_types\.)?(NOT_GIVEN|not_given|omit|(NotGiven|Omit)\(\))"),
+    unread=frozenset({"input_schema", "input", "source", "parameters"}),
+    bulk=frozenset({"messages", "system", "tools"}),
+)
 
 
 class Call(Struct, frozen=True):
@@ -60,7 +64,7 @@ class Call(Struct, frozen=True):
     def field(self, value: Value, when: Guard = ALWAYS) -> Field:
         """A value as it is now, for the rules to read."""
         when &= self.machine.when
-        return Field(snapshot(value, when, _NOT_GIVEN), when)
+        return Field(snapshot(value, when, _INTEREST), when)
 
     def request(self, client: str, body: Value, spelling: Spelling = WIRE) -> Request:
         """The request that sends a body in wire spelling, as yet without betas."""

@@ -28,6 +28,7 @@ from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of
 from compactlint.interp.machine import Machine
 from compactlint.interp.mappings import unsettle
 from compactlint.interp.taints import REPLY_KINDS, Kind
+from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     Arguments,
     Container,
@@ -37,6 +38,7 @@ from compactlint.interp.values import (
     Unknown,
     Value,
     containers,
+    is_nothing,
     reachable,
     string_of,
 )
@@ -86,6 +88,17 @@ class Dispatcher:
             if type(held) is Record and is_edit(held) and (is_callback or guesses.RESHAPES.search(name)):
                 held.rest.append((ALWAYS, Unknown(result.span)))
         return answer
+
+    def lost_in(self, arguments: Arguments, since: int, result: Value) -> Value | None:
+        bodies = [held for held in _containers_in(arguments) if "messages" in held.entries and configures(held)]
+        if not bodies or is_nothing(result) or holds_config(result) or any(one.time > since for one in self.exchanges):
+            return None
+        # Only the outermost function returns the reply in the API's own shape.
+        is_inner = any(bodies[0].created < frame.started for frame in self._machine.frames)
+        calls = (event for event in self._machine.events[Action.ESCAPE] if event.time > since)
+        if is_inner or not any(guesses.SENDS.search(call.name) and holds_config(call.value) for call in calls):
+            return None
+        return self._send_external(Unknown(arguments.span, name="?()"), arguments, bodies[0])
 
     def matters(self, *values: Value) -> bool:
         for held in reachable(*values) if self.expects_reply(self._machine.when) else ():

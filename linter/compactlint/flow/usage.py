@@ -101,15 +101,8 @@ def _is_stored(history: History, write: Event) -> bool:
     holder = write.subject
     is_lasting = not isinstance(holder, Record | Items) or holder.created < history.exchange.time
     # Input and output in one figure, which each turn overwrites, is the size of the context.
-    kinds = {taint.kind for taint in write.value.taints}
-    return is_lasting and not (write.name and kinds.issuperset(_TOP_LEVEL) and not _is_total(history, write.value))
-
-
-def _is_total(history: History, figure: Value) -> bool:
-    sums = history.machine.events[Action.ACCUMULATE]
-    return any(
-        one.time > history.exchange.time and one.value.taints <= figure.taints and one.value.taints for one in sums
-    )
+    kinds = {taint.kind for taint in taints_in(write.value)}
+    return is_lasting and not (write.name and kinds.intersection(_ALL_COUNTS) == set(_TOP_LEVEL))
 
 
 def _is_passed_on(call: Event) -> bool:

@@ -16,6 +16,7 @@ from compactlint.interp.values import (
     Value,
     containers,
     listing,
+    now,
     reachable,
     taints_in,
 )
@@ -36,7 +37,11 @@ def follow_call(
     if is_local or node.name in machine.focus or (isinstance(node, ir.Function) and machine.program.mentions_in(node)):
         return run()
     if has_reply or is_handed_something(machine, arguments) or _has_reply_again(machine, node, arguments):
-        return _within_budget(machine, node, run, arguments, budgets.CALL_STEPS)
+        since, home = now(), node.span.source.path
+        result = _within_budget(machine, node, run, arguments, budgets.CALL_STEPS)
+        errors = machine.modules[home].module.errors if home in machine.modules else ()
+        machine.program.unread.update((error, None) for error in errors if node.span.covers(error.span))
+        return machine.observer.lost_in(arguments, since, result) or result
     steps = budgets.CALL_STEPS if arguments.span in machine.program.wanted else budgets.HELPER_STEPS
     before, budgeted = machine.when, partial(_within_budget, machine, node, run, arguments, steps)
     result = follow_or_defer(machine, arguments.span, budgeted, arguments.span, taints_in(*arguments.values))

@@ -26,6 +26,7 @@ from compactlint.interp.values import (
     either,
     listing,
     narrow,
+    now,
     overridable,
     unknown_from,
 )
@@ -116,7 +117,7 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
             scope.variables["this"] = closure.receiver
         if closure.owner:
             scope.variables["super"] = Super(closure.owner, closure.receiver)
-    frame = Frame(closure, arguments.span, machine.when, len(machine.failures))
+    frame = Frame(closure, now(), machine.when, len(machine.failures))
     if parts.is_generator:
         frame.yields = new_items(machine, function.span)
         frame.is_context_manager = any(name.endswith("contextmanager") for name in outline.decorator_names(function))

@@ -59,6 +59,9 @@ class Observer(Protocol):
     def hand_over(self, callee: Unknown, arguments: Arguments) -> Value | None:
         """Allow for what external code may do with a request; its result, if that can be told."""
 
+    def lost_in(self, arguments: Arguments, since: int, result: Value) -> Value | None:
+        """A reply, if the project's function was given a request to send and no call that sends it was found."""
+
     def matters(self, *values: Value) -> bool:
         """Whether code that is given these values must be followed."""
 

@@ -13,6 +13,7 @@ from compactlint.interp.taints import UNTAINTED
 from compactlint.interp.values import (
     ABSENT,
     LARGEST_NUMBER,
+    Container,
     Items,
     Known,
     Option,
@@ -176,6 +177,8 @@ def _equal(left: Value, right: Value) -> Guard:
         return certain(left.value == right.value)
     elif is_nothing(left) or is_nothing(right) or (Text not in (type(left), type(right)) and type(left) != type(right)):  # noqa: E721
         return NEVER
+    elif not isinstance(left, Container | Text) and type(right) is not Text:  # two functions or classes
+        return certain(left.span == right.span)
     return _truth(derive("==", None, left, right))
 
 

@@ -96,7 +96,7 @@ class Frame(Struct):
     """One call in progress."""
 
     closure: Closure | None = None
-    site: Span | None = None
+    started: int = 0
     entered: Guard = ALWAYS
     attempts: int = 0  # that were made before it
     returns: list[Option] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from compactlint.base import budgets
@@ -10,15 +11,24 @@ from compactlint.interp.sequences import elements
 from compactlint.interp.values import ABSENT, Choice, Container, Items, Known, Record, Unknown, Value, narrow
 
 _DEPTH = 9
-_UNREAD_KEYS = frozenset({"input_schema", "input", "source", "parameters"})  # large, and no rule looks inside
 
 
-def snapshot(value: Value, when: Guard, left_out: re.Pattern[str]) -> Value:
-    """`left_out` matches the names of the values that stand for an option not being given."""
+class Interest(Struct, frozen=True):
+    """What matters in a snapshot."""
+
+    left_out: re.Pattern[str]  # the names of the values that stand for an option not being given
+    unread: frozenset[str]  # keys whose values are not copied
+    bulk: frozenset[str]  # keys with too much below them to prove each alternative possible
+
+
+def snapshot(value: Value, when: Guard, interest: Interest) -> Value:
     copies: dict[Value, Value] = {}
     allowed = 0
 
-    def freeze(live: Value, depth: int) -> Value:
+    def is_possible(guard: Guard, is_bulk: bool) -> bool:
+        return is_bulk or guard is ALWAYS or (guard & when).can_hold()
+
+    def freeze(live: Value, depth: int, is_bulk: bool) -> Value:
         nonlocal allowed
         if depth >= _DEPTH - 1:  # one large part must not crowd out the others
             allowed = len(copies) + budgets.VISITS * 10
@@ -26,8 +36,9 @@ def snapshot(value: Value, when: Guard, left_out: re.Pattern[str]) -> Value:
             return live
         live = narrow(live, when)
         if type(live) is Choice:
-            return Choice(tuple((guard, freeze(option, depth)) for guard, option in live.options))
-        if type(live) is Unknown and left_out.fullmatch(live.name):
+            kept = [(guard, freeze(one, depth, is_bulk)) for guard, one in live.options if is_possible(guard, is_bulk)]
+            return Choice(tuple(kept)) if len(kept) > 1 else kept[0][1] if kept else Unknown(None)
+        if type(live) is Unknown and interest.left_out.fullmatch(live.name):
             return ABSENT
         if type(live) is Unknown and None in live.equals and when.implies(live.equals[None]):
             return Known(None, live.span)
@@ -41,13 +52,15 @@ def snapshot(value: Value, when: Guard, left_out: re.Pattern[str]) -> Value:
         copy: Container
         if type(live) is Items or (type(live) is Unknown and live.items):
             copy = Items(live.span)
-            copy.items = [replace(item, value=freeze(item.value, depth - 1)) for item in elements(live, when)]
+            items = (item for item in elements(live, when) if is_possible(item.guard, is_bulk))
+            copy.items = [replace(item, value=freeze(item.value, depth - 1, is_bulk)) for item in items]
         else:
             copy = Record(live.span)
             copy.rest = list(live.rest) if isinstance(live, Record) else [(ALWAYS, Unknown(live.span, live.taints))]
             for key, entry in live.entries.items():
-                copy.entries[key] = replace(entry, value=freeze(entry.value, 0 if key in _UNREAD_KEYS else depth - 1))
+                value = freeze(entry.value, 0 if key in interest.unread else depth - 1, is_bulk or key in interest.bulk)
+                copy.entries[key] = replace(entry, value=value)
         copies[live] = copy
         return copy
 
-    return freeze(value, _DEPTH)
+    return freeze(value, _DEPTH, False)

@@ -69,7 +69,7 @@ def _update(machine: Machine, node: ir.Assign, symbol: str, operand: ir.Node) ->
 
         if not _holds_tuple(old):
             return machine.each(old, grow)
-    if symbol == "+":
+    if symbol in ("+", "-"):
         machine.log(
             Action.ACCUMULATE, old, change, node.span, node.target.name if isinstance(node.target, ir.Attribute) else ""
         )

@@ -29,6 +29,7 @@ MUTATORS = frozenset(
 )
 _SETTERS = ("setattr", "assign")  # change their first argument
 _SELECTORS = ("get", "at", "find", "findLast", "setdefault")  # give a part of their receiver
+_PAIRED = "<pairs>"  # each element comes beside its key, which takes one more step to reach
 _VISITORS = ("forEach", "map")  # hand each element to a callback
 
 
@@ -174,7 +175,10 @@ class _Walk:
             self.summary.lent.update(root for parts in given for root, _ in parts)
         if name in _SELECTORS and node.arguments:
             return _below(receiver, _key(node.arguments[0]))
-        return receiver if name == "values" else []
+        walked = given[0] if given else receiver
+        return (
+            _below(walked, _PAIRED) if name in ("items", "entries", "enumerate") else walked if name == "values" else []
+        )
 
     def _bind(self, target: ir.Node, parts: _Parts, binding: ir.Binding) -> None:
         match target:
@@ -200,7 +204,9 @@ class _Walk:
 
 
 def _below(parts: _Parts, key: str | None) -> _Parts:
-    return [Reference(root, (*path, key)) for root, path in dict.fromkeys(parts)]
+    return [
+        Reference(root, path[:-1] if path[-1:] == (_PAIRED,) else (*path, key)) for root, path in dict.fromkeys(parts)
+    ]
 
 
 def _key(node: ir.Node) -> str | None:

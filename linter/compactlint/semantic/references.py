@@ -94,8 +94,15 @@ def _importers(program: Program, source: Source, name: str) -> Iterator[tuple[ir
     holders = set(program.holding(name, source)) - {source.path}
     naming = holders and program.naming(source.path, source)
     if len(holders) > budgets.FILES:  # a common word: only an import can lead to it
-        holders &= {*naming, *program.holding(name, source, in_import=True), *program.naming(_package(source), source)}
+        by_name = program.holding(name, source, in_import=True)
+        holders &= {
+            *naming,
+            *program.naming(_package(source), source),
+            *(by_name if len(by_name) <= budgets.FILES else ()),
+        }
     for path in sorted(holders, key=lambda path: (path not in naming, path)):
+        if len(program.opened) * budgets.FILE_STEPS > budgets.SEARCH_STEPS:
+            raise budgets.LimitError("too many files use the name")
         if other := program.user(path) if path in naming else program.module(path):
             is_hidden = path in naming and (other.errors or program.loads_at_run_time(other, source.path))
             if aliases := program.aliases(other, source.path, name) or ({name} if is_hidden else set()):

@@ -38,6 +38,7 @@ class References:
     def __init__(self, program: Program) -> None:
         self.is_complete = True  # until code may get at a name in a way that cannot be seen
         self._program = program
+        self._opened: set[str] = set()
         self._mentions: dict[tuple[Place, str], list[Place]] = {}
 
     def mentions(self, scope: Place, name: str) -> list[Place]:
@@ -172,7 +173,9 @@ class References:
             for skipped in (False, True)
             for path in files.containing(word, files.root, family=family, in_import=in_import, skipped=skipped)
         ]
-        modules = list(filter(None, map(files.module, paths[: budgets.SEARCH_STEPS // budgets.FILE_STEPS])))
+        is_affordable = len(self._opened.union(paths)) <= budgets.FILES
+        self._opened.update(paths if is_affordable else ())
+        modules = list(filter(None, map(files.module, paths))) if is_affordable else []
         self.is_complete &= len(modules) == len(paths)
         return modules
 
