@@ -42,7 +42,7 @@ def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> 
     search = Search(program)
     search.explore(module)
     requests = [exchange.request for exchange in search.exchanges()]
-    requests += [_unknown_request(one.entry.site) for one in search.runs if one.cut_short and not one.exchanges]
+    requests += [_unknown_request(one.entry.site) for one in search.runs if one.cut_short]
     reason = "too much code uses the config to follow it all"
     unsearched = Unchecked(reason, search.unsearched.statement.span) if search.unsearched else None
     by_call: defaultdict[Span, list[Request]] = defaultdict(list)

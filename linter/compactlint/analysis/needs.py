@@ -3,8 +3,11 @@
 from collections.abc import Hashable
 
 from compactlint.flow.exchange import Exchange
+from compactlint.flow.gaps import skipped_rewrites
+from compactlint.flow.history import History
+from compactlint.interp.machine import Machine
 from compactlint.interp.taints import Kind
-from compactlint.interp.trace import Event
+from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Unknown, Value, taints_in, tested_by
 from compactlint.model.request import Request
 from compactlint.spec.features import Feature
@@ -13,7 +16,8 @@ from compactlint.spec.spelling import WIRE
 _BETAS = frozenset(feature.beta for feature in Feature)
 
 
-def needed_by(exchanges: list[Exchange], comparisons: list[Event]) -> set[Hashable]:
+def needed_by(machine: Machine, exchanges: list[Exchange]) -> set[Hashable]:
+    comparisons = machine.events[Action.COMPARE]
     values = [side for test in comparisons if _tests_reply(test) for side in (test.subject, test.value)]
     for exchange in exchanges:
         values += _decisive(exchange.request) + _gates(exchange.request)
@@ -23,6 +27,7 @@ def needed_by(exchanges: list[Exchange], comparisons: list[Event]) -> set[Hashab
                 values.append(exchange.request.body.get("model").value)
         if exchange.compacted:  # a filter may lie between the store and the request
             values += [Value(None, source.taints) for source in _unknown_turns(exchange)]
+            values += [call.subject for call in skipped_rewrites(History(machine, exchange, []))]
     return {taint.subject for taint in taints_in(*values) if taint.kind is Kind.DEFERRED}
 
 

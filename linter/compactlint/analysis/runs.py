@@ -21,7 +21,6 @@ from compactlint.interp.interpreter import Interpreter
 from compactlint.interp.invocation import unknown_arguments
 from compactlint.interp.modules import scope_of
 from compactlint.interp.scopes import ClassValue, Closure, Instance
-from compactlint.interp.trace import Action
 from compactlint.interp.validators import runs_on_construction
 from compactlint.interp.values import Arguments, Record, Unknown, Value
 from compactlint.semantic import outline
@@ -110,8 +109,8 @@ class _Pass:
             self._rerun_if_needed()
 
     def _rerun_if_needed(self) -> None:
-        wanted, comparisons = self.machine.program.wanted, self.machine.events[Action.COMPARE]
-        if self.may_rerun and (needed := needed_by(self.dispatcher.exchanges, comparisons) - wanted):
+        wanted = self.machine.program.wanted
+        if self.may_rerun and (needed := needed_by(self.machine, self.dispatcher.exchanges) - wanted):
             wanted |= needed
             raise _RerunError
 

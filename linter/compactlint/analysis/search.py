@@ -65,8 +65,9 @@ class Search:
                 self._run(item)
 
     def _can_afford(self, item: _WorkItem) -> bool:
-        """Whatever the file itself holds is always run. Its users and their callers share a budget."""
-        is_enough = self._steps + budgets.FILE_STEPS * len(self.program.opened) < budgets.SEARCH_STEPS
+        """Whatever the file itself holds is always run. Its users share a budget, of which callers get a part."""
+        budget = budgets.CALLER_STEPS if item.is_above_request else budgets.STEPS
+        is_enough = self._steps + budgets.FILE_STEPS * len(self.program.opened) < budget
         if not is_enough and not item.is_above_request:
             self.unsearched = self.unsearched or item.entry.site
         return is_enough
@@ -99,7 +100,8 @@ class Search:
 
     def _run(self, item: _WorkItem) -> None:
         entry, key = item.entry, item.entry.key
-        if (key in self._focus and item.focus <= self._focus[key]) or (item.focus and self._is_covered(entry)):
+        is_known = key in self._runs and item.focus <= self._focus[key] | self._runs[key].followed
+        if is_known or (item.focus and self._is_covered(entry)):
             return
         # Items that are waiting for the same entry point are followed together.
         same = [item, *(other for other in self._pending if other.entry.key == key)]
@@ -110,7 +112,6 @@ class Search:
         if key not in self._runs or _sends(result) or not _sends(self._runs[key]):
             self._runs[key] = result
         self._steps += result.steps
-        self._focus[key] |= result.followed
         onward = _WorkItem(
             EntryPoint(entry.site), focus, tuple(owners.items()), item.is_above_request or _sends(result)
         )

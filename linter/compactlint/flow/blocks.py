@@ -1,6 +1,17 @@
 """Recognises assistant turns and compaction blocks among values."""
 
-from compactlint.interp.values import ABSENT, Container, Items, Record, Text, Value, listing, reachable, strings_in
+from compactlint.interp.values import (
+    ABSENT,
+    Container,
+    Items,
+    Record,
+    Text,
+    Unknown,
+    Value,
+    listing,
+    reachable,
+    strings_in,
+)
 from compactlint.spec.turns import ASSISTANT_ROLES, CONTENT_KEYS
 
 BLOCK_TYPE = "compaction"
@@ -17,9 +28,10 @@ def strings_within(value: Value) -> set[str]:
 
 
 def with_pieces(value: Value) -> Value:
-    """A value, and the pieces of the strings in it, since a line of a file may be serialised data and a line end."""
+    """A value, and the serialised data in its strings, since a line of a file may be that and a line end."""
     pieces = [piece for text in reachable(value) if type(text) is Text for _, piece in text.parts]
-    return listing(None, value, *pieces) if pieces else value
+    data = [piece for piece in pieces if type(piece) is Unknown and piece.payload is not None]
+    return listing(None, value, *data) if data else value
 
 
 def is_turn(value: Value) -> bool:

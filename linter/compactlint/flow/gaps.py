@@ -1,6 +1,6 @@
 """Finds where a reply's trail ends, when that is before it shows whether the block or the counts are handled."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from compactlint.base.rule import Unchecked
 from compactlint.flow.history import CONTENT_KINDS, History
@@ -9,6 +9,8 @@ from compactlint.interp.taints import Kind
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Unknown, containers, reachable
 from compactlint.model.origins import unresolved
+from compactlint.semantic.index import summary_of
+from compactlint.syntax import ir
 
 
 def reply_gap(history: History) -> Unchecked | None:
@@ -21,14 +23,15 @@ def reply_gap(history: History) -> Unchecked | None:
 def history_gap(history: History) -> Unchecked | None:
     """None once the block is seen to stay in the history, or there is no later turn for it to go back with."""
     exchange = history.exchange
-    if exchange.request.owns_history or exchange.request.handling.is_single_turn:
+    is_resumed = exchange.request.is_runner and history.comes_from_outside
+    if (exchange.request.owns_history and not is_resumed) or exchange.request.handling.is_single_turn:
         return None
     if skipped := _skipped(history, Kind.SUMMARY):
         return skipped
     if history.sends_bare_summary or any(
         write.adds_block and history.includes(write.target) for write in history.writes
     ):
-        return _rewritten(history)
+        return _first("the history", skipped_rewrites(history))
     leaving = [event for event in _leaving(history) if exchange.taints_on(event.value, *CONTENT_KINDS, Kind.UNDECODED)]
     holding = [event for event in leaving if keeps(exchange, event.value)]
     if gap := _first("the compaction block", holding):
@@ -38,12 +41,13 @@ def history_gap(history: History) -> Unchecked | None:
     return Unchecked("the reply is not seen going back into the history")
 
 
-def _rewritten(history: History) -> Unchecked | None:
-    """The history goes through code that was not followed, and that may change it, on its way to the request."""
-    for event in history.machine.events[Action.ESCAPE]:
-        if _is_skipped(event) and any(map(history.is_source, reachable(event.value))):
-            return _first("the history", [event])
-    return None
+def skipped_rewrites(history: History) -> Iterator[Event]:
+    """The calls, not followed, that may change the history in place, or whose result is sent in its place."""
+    for event in filter(_is_skipped, history.machine.events[Action.ESCAPE]):
+        if any(map(history.is_source, reachable(event.value))) and type(result := event.subject) is Unknown:
+            changes = summary_of(result.skipped).changes if isinstance(result.skipped, ir.Function) else ()
+            if history.is_source(result) or any(root.startswith("#") for root, _ in changes):
+                yield event
 
 
 def _leaving(history: History) -> list[Event]:
@@ -51,7 +55,7 @@ def _leaving(history: History) -> list[Event]:
 
 
 def _is_skipped(event: Event) -> bool:
-    return type(event.subject) is Unknown and event.subject.is_skipped and event.subject.resolved is None
+    return type(event.subject) is Unknown and event.subject.skipped is not None and event.subject.resolved is None
 
 
 def _skipped(history: History, *kinds: Kind) -> Unchecked | None:

@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
-from compactlint.flow.blocks import entry, strings_within
+from compactlint.flow.blocks import entry, strings_within, with_pieces
 from compactlint.flow.culprits import type_tests
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import History
+from compactlint.flow.stores import writes_file
 from compactlint.interp.guards import Guard
 from compactlint.interp.taints import Kind, Taint
 from compactlint.interp.trace import Action, Event
@@ -82,7 +83,8 @@ def _uses(history: History) -> Iterator[_Use]:
             yield _Use(event, _counts(history, event, event.value))
     for event in history.events(Action.ESCAPE, Action.RETURN):
         if _is_passed_on(event):
-            yield _Use(event, _counts(history, event, event.value), leaves=True)
+            given = with_pieces(event.value) if writes_file(event) else event.value
+            yield _Use(event, _counts(history, event, given), leaves=True)
 
 
 def _keeps_total(history: History, addition: Event) -> bool:

@@ -5,13 +5,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from compactlint.interp import classes, construction
-from compactlint.interp.attributes import attribute, followed
+from compactlint.interp.attributes import attribute, followed, store
 from compactlint.interp.expressions import build_record
 from compactlint.interp.external import call_external, containers_among
 from compactlint.interp.following import follow_call, is_handed_something
 from compactlint.interp.guards import NEVER
 from compactlint.interp.invocation import invoke, invoke_decorated
 from compactlint.interp.machine import Machine, handles
+from compactlint.interp.mappings import key_value
 from compactlint.interp.scopes import ClassValue, Closure, Instance, Super
 from compactlint.interp.sequences import copy_items, is_exact, settled
 from compactlint.interp.stdlib import registry
@@ -82,7 +83,11 @@ def call_method(machine: Machine, receiver: Value, node: ir.Attribute, arguments
             return result
         if owner := _likely_owner(machine, receiver, name, arguments):
             machine.is_guessing = True
-            method = attribute(machine, construction.stand_in(machine, owner), name, node.span)
+            instance = construction.stand_in(machine, owner)
+            for key, entry in receiver.entries.items() if type(receiver) is Unknown else ():
+                if entry.key_span:  # it was assigned
+                    store(machine, instance, key_value(key, entry), entry.value, entry.key_span, entry.value_span)
+            method = attribute(machine, instance, name, node.span)
         elif not is_external:
             method = Unknown(node.span, name=f"?.{name}")
     elif method is ABSENT:

@@ -66,7 +66,7 @@ def _within_budget(
 
 def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, arguments: Arguments) -> Value:
     """Treat the project's own code as unseen."""
-    result.name, result.is_skipped = f"?.{node.name}()", True
+    result.name, result.skipped = f"?.{node.name}()", node
     machine.has_skipped_handler |= any(taint.kind in (Kind.SUMMARY, Kind.PASS_COUNT) for taint in result.taints)
     result.sources = [(held, False) for value in arguments.values for held in containers(value)]
     machine.log(Action.ESCAPE, result, listing(arguments.span, *arguments.values), arguments.span, result.name)

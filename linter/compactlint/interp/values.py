@@ -10,7 +10,7 @@ from compactlint.base import budgets
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.interp.taints import UNTAINTED, Taints
-from compactlint.syntax.ir import Call, Scalar
+from compactlint.syntax.ir import Call, Class, Function, Scalar
 
 LARGEST_NUMBER = 10**18  # that is worth knowing
 _WIDENS_AFTER = 3  # alternatives about which nothing is known
@@ -147,7 +147,7 @@ class Unknown(Container):
     """
 
     __slots__ = (
-        *("arguments", "declared", "derived", "equals", "follow", "is_changed", "is_skipped"),
+        *("arguments", "declared", "derived", "equals", "follow", "is_changed", "skipped"),
         *("key", "missing", "name", "parent", "payload", "resolved", "selectors", "truth"),
     )
 
@@ -163,7 +163,7 @@ class Unknown(Container):
         self.follow: Callable[[], Value] | None = None  # works it out after all, if it was deferred
         self.resolved: Value | None = None  # what it then turned out to be
         self.is_changed = False
-        self.is_skipped = False  # it is the result of the project's own code, which was not run
+        self.skipped: Function | Class | None = None  # the project's own code, not run, whose result it is
         self.truth: Guard | None = None
         self.missing: Guard | None = None  # when it is not given, so that a default stands
         self.equals: dict[Hashable, Guard] = {}

@@ -10,13 +10,13 @@ from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.interp.guards import NEVER, Guard, any_of
 from compactlint.interp.taints import Kind
-from compactlint.interp.values import lineage, options, tested_by
+from compactlint.interp.values import Unknown, lineage, options, tested_by
 from compactlint.model.betas import Betas
 from compactlint.model.fields import Constant, Field, Number
 from compactlint.model.handling import Handling
 from compactlint.model.origins import unresolved
 from compactlint.spec.features import Feature, feature_of, nearest
-from compactlint.spec.models import Catalogue, Model
+from compactlint.spec.models import Catalogue, Model, is_claude
 from compactlint.spec.spelling import WIRE, Spelling
 
 UNRECOGNISED_CLIENT = "unrecognised client"
@@ -157,6 +157,11 @@ class Request(Struct, eq=False, dict=True):
     def may_have_other_edits(self) -> bool:
         return any(edit.feature is None for edit in self.edits)
 
+    def is_picked_by_model(self, when: Guard) -> bool:
+        """Whether the name of a model that is not known decides, as in a table of windows."""
+        tested = (value for value in tested_by(when.given(self.when)) if type(value) is Unknown)
+        return any(is_claude(str(constant)) for value in tested for constant in value.equals)
+
     def edit_gaps(self) -> Iterator[Unchecked]:
         """The entries of a config that could be any edit."""
         for edit in self.edits if self.config.is_given else ():
@@ -231,8 +236,7 @@ class Request(Struct, eq=False, dict=True):
 
 def _is_gated(model: Field) -> bool:
     """Whether it is sent behind an unresolved test of a model's name, or of the value that picks among the names."""
-    alternatives = options(model.value)
-    pickers = {value for guard, _ in alternatives for value in tested_by(guard)} & {one for _, one in alternatives}
+    pickers = {value for guard, _ in options(model.value) for value in tested_by(guard)}
     return any(
         any(taint.kind is Kind.MODEL for taint in value.taints) or (value not in pickers and lineage(value) & pickers)
         for value in tested_by(model.when)

@@ -94,7 +94,7 @@ class Program:
         return [change for method in methods for change in summary_of(method).changes_to(receiver, name)]
 
     def aliases(self, importer: ir.Module, path: str, name: str) -> set[str]:
-        """How a module can spell a name that a file defines, through any re-exports: `name`, `other` or `module.name`."""
+        """How a module spells a name that a file defines, through any re-exports: `name`, `other` or `module.name`."""
         if (key := (importer.source.path, path, name)) not in self._aliases:
             found = self._aliases[key] = set()  # re-exports may form a cycle
             nodes = [one for node in outline.statements(importer.body) for one in imports_in(node)]

@@ -101,7 +101,7 @@ def _importers(program: Program, source: Source, name: str) -> Iterator[tuple[ir
             *(by_name if len(by_name) <= budgets.FILES else ()),
         }
     for path in sorted(holders, key=lambda path: (path not in naming, path)):
-        if len(program.opened) * budgets.FILE_STEPS > budgets.SEARCH_STEPS:
+        if len(program.opened) * budgets.FILE_STEPS > budgets.STEPS:
             raise budgets.LimitError("too many files use the name")
         if other := program.user(path) if path in naming else program.module(path):
             is_hidden = path in naming and (other.errors or program.loads_at_run_time(other, source.path))
