@@ -50,12 +50,11 @@ def check(request: Request) -> Iterator[Fault | Unchecked]:
         option = edit.option("trigger").get("value")
         for trigger in edit.counts("trigger"):
             window, choice = _smallest_window(request, trigger.when)
-            if choice is None and request.is_picked_by_model(trigger.when):
-                yield Unchecked("the trigger is looked up by a model that is not known", trigger.span)
-                continue
             if trigger.value <= window * request.max_trigger_ratio:
                 if choice is None and trigger.value > request.catalogue.smallest_window * request.max_trigger_ratio:
                     yield from request.model_gaps(trigger.when)
+                continue
+            if choice is None and request.is_for_other_vendors(trigger.when):
                 continue
             whose = f"`{choice.spelling}`'s" if choice else "the largest known"
             share, is_past = trigger.value / window, trigger.value >= window

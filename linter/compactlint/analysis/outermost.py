@@ -7,8 +7,11 @@ from compactlint.base.source import Span
 from compactlint.flow.exchange import Exchange
 
 
-def outermost(runs: list[Run]) -> list[Exchange]:
-    """Each request as its outermost callers send it, and each config that none of them sends."""
+def outermost(runs: list[Run], unfinished: set[object]) -> list[Exchange]:
+    """Each request as its outermost callers send it, and each config that none of them sends.
+
+    The view from an `unfinished` entry point stays, and stands for the callers that were not run.
+    """
     by_call: defaultdict[Span, list[tuple[Run, Exchange]]] = defaultdict(list)
     for one in runs:
         for exchange in one.exchanges:
@@ -20,7 +23,7 @@ def outermost(runs: list[Run]) -> list[Exchange]:
         exchange
         for views in by_call.values()
         for inner, exchange in views
-        if not any(_supersedes(outer, seen, inner, exchange) for outer, seen in views)
+        if inner.entry.key in unfinished or not any(_supersedes(outer, seen, inner, exchange) for outer, seen in views)
     ]
     chosen = set(kept)
     rest = [exchange for one in reversed(runs) for exchange in one.exchanges if exchange not in chosen]

@@ -26,7 +26,7 @@ class _WorkItem(Struct, frozen=True):
     entry: EntryPoint
     focus: frozenset[str] = frozenset()  # the names by which it leads to a feature
     owners: tuple[tuple[str, Site], ...] = ()  # of the methods among those names
-    is_above_request: bool = False
+    below: tuple[object, ...] = ()  # the entry points under it that send a request
 
 
 class Search:
@@ -34,6 +34,7 @@ class Search:
         self.program = program
         self.unsearched: Site | None = None  # the first user of a config that a budget kept it from
         self._runs: dict[object, Run] = {}
+        self._unfinished: set[object] = set()  # entry points with callers that a budget left out
         self._steps = 0
         self._is_for_beta = False  # the file mentions nothing else
         self._pending: deque[_WorkItem] = deque()
@@ -46,7 +47,7 @@ class Search:
         return list(self._runs.values())
 
     def exchanges(self) -> list[Exchange]:
-        return outermost(self.runs)
+        return outermost(self.runs, self._unfinished)
 
     def limits_reached(self) -> list[str]:
         reasons = sorted({one.cut_short for one in self.runs if one.cut_short})
@@ -66,9 +67,10 @@ class Search:
 
     def _can_afford(self, item: _WorkItem) -> bool:
         """Whatever the file itself holds is always run. Its users share a budget, of which callers get a part."""
-        budget = budgets.CALLER_STEPS if item.is_above_request else budgets.STEPS
+        budget = budgets.CALLER_STEPS if item.below else budgets.STEPS
         is_enough = self._steps + budgets.FILE_STEPS * len(self.program.opened) < budget
-        if not is_enough and not item.is_above_request:
+        self._unfinished.update(() if is_enough else item.below)
+        if not is_enough and not item.below:
             self.unsearched = self.unsearched or item.entry.site
         return is_enough
 
@@ -94,7 +96,7 @@ class Search:
         if not isinstance(site.statement, ir.Import):
             self._pending.append(item)
         # Above a request, only a binding such as `chat = retry(send)` carries it further.
-        if site.function is None and (not item.is_above_request or isinstance(site.statement, ir.Assign)):
+        if site.function is None and (not item.below or isinstance(site.statement, ir.Assign)):
             for name in site.names:
                 self._climb(site, name, item)
 
@@ -112,10 +114,9 @@ class Search:
         if key not in self._runs or _sends(result) or not _sends(self._runs[key]):
             self._runs[key] = result
         self._steps += result.steps
-        onward = _WorkItem(
-            EntryPoint(entry.site), focus, tuple(owners.items()), item.is_above_request or _sends(result)
-        )
-        if onward.is_above_request:
+        below = (*item.below, key) if _sends(result) else item.below
+        onward = _WorkItem(EntryPoint(entry.site), focus, tuple(owners.items()), below)
+        if below:
             self._requests.append((result, onward))
         else:
             self._go_on_from(result, onward)

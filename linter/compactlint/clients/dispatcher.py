@@ -97,7 +97,7 @@ class Dispatcher:
         # Only the outermost function returns the reply in the API's own shape.
         is_inner = any(bodies[0].created < frame.started for frame in self._machine.frames)
         calls = (event for event in self._machine.events[Action.ESCAPE] if event.time > since)
-        if is_inner or not any(holds_config(call.value) and not is_store(call) for call in calls):
+        if is_inner or not any(guesses.SENDS.search(call.name) and not is_store(call) for call in calls):
             return None
         return self._send_external(Unknown(arguments.span, name="?()"), arguments, bodies[0])
 

@@ -13,6 +13,7 @@ from compactlint.interp.taints import REPLY_KINDS, Kind
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
+    WIDENS_AFTER,
     Container,
     Entry,
     Item,
@@ -26,6 +27,7 @@ from compactlint.interp.values import (
     narrow,
     options,
     taints_in,
+    unknown_from,
 )
 
 
@@ -156,12 +158,19 @@ def merge(target: Container, source: Value, when: Guard = ALWAYS) -> None:
             continue
         target.sources.append((option, True))
         unresolved = [(ALWAYS, option)] if isinstance(option, Unknown) else option.rest
-        for rest_guard, rest in unresolved:
+        for rest_guard, rest in _widened(unresolved):
             add_rest(target, rest, guard & rest_guard)
         if isinstance(option, Record) or option.is_changed:
             for key, entry in list(option.entries.items()):
                 if holds := guard if entry.is_certain else guard & present(entry.value):
                     put(target, key, replace(entry, value=narrow(entry.value, holds)), holds)
+
+
+def _widened(spreads: list[tuple[Guard, Unknown]]) -> list[tuple[Guard, Unknown]]:
+    """Many unresolved spreads say no more than one, and `a = {...a}` on each of many paths would double them."""
+    if len(spreads) <= WIDENS_AFTER:
+        return spreads
+    return [(any_of(guard for guard, _ in spreads), unknown_from(spreads[0][1].span, *(rest for _, rest in spreads)))]
 
 
 def add_rest(target: Container, rest: Unknown, guard: Guard) -> None:
@@ -173,7 +182,8 @@ def add_rest(target: Container, rest: Unknown, guard: Guard) -> None:
         overrides = guard & ~assumption() if entry.value is not ABSENT else guard
         value = either(overrides | guard & ~present(entry.value), override, entry.value)
         target.entries[key] = replace(entry, value=value)
-    target.rest.append((guard, rest))
+    earlier = any_of(when for when, other in target.rest if other is rest)
+    target.rest = [*(one for one in target.rest if one[1] is not rest), (earlier | guard, rest)]
 
 
 def unsettle(container: Container, key: Hashable, other: Unknown) -> None:

@@ -13,7 +13,7 @@ from compactlint.interp.taints import UNTAINTED, Taints
 from compactlint.syntax.ir import Call, Class, Function, Scalar
 
 LARGEST_NUMBER = 10**18  # that is worth knowing
-_WIDENS_AFTER = 3  # alternatives about which nothing is known
+WIDENS_AFTER = 3  # alternatives about which nothing is known
 now = count().__next__  # orders the things that happen in a run
 
 
@@ -235,7 +235,7 @@ def choose(alternatives: Iterable[Option]) -> Value:
         for guard, value in options(alternative, when):
             key = (value.value, value.span) if type(value) is Known else value
             merged[key] = (merged[key][0] | guard, value) if key in merged else (guard, value)
-    if len(merged) > _WIDENS_AFTER:
+    if len(merged) > WIDENS_AFTER:
         _merge_blanks(merged)
     if len(merged) == 1:
         return next(iter(merged.values()))[1]
@@ -247,11 +247,11 @@ def choose(alternatives: Iterable[Option]) -> Value:
 def _merge_blanks(merged: dict[Hashable, Option]) -> None:
     """Many alternatives about which nothing is known say no more than one."""
     texts = [value for _, value in merged.values() if type(value) is Text and value.is_blank]
-    if len(texts) > _WIDENS_AFTER:
+    if len(texts) > WIDENS_AFTER:
         text = Text(((ALWAYS, unknown_from(texts[0].span, *texts)),), texts[0].span)
         merged[text] = (any_of(merged.pop(value)[0] for value in texts), text)
     blanks = [value for _, value in merged.values() if type(value) is Unknown and value.is_blank]
-    if len(blanks) > _WIDENS_AFTER:
+    if len(blanks) > WIDENS_AFTER:
         blank = unknown_from(blanks[0].span, *blanks)
         blank.sources = [(source, True) for source in blanks]
         merged[blank] = (any_of(merged.pop(value)[0] for value in blanks), blank)

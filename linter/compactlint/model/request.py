@@ -10,7 +10,7 @@ from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.interp.guards import NEVER, Guard, any_of
 from compactlint.interp.taints import Kind
-from compactlint.interp.values import Unknown, lineage, options, tested_by
+from compactlint.interp.values import Unknown, Value, lineage, options, tested_by
 from compactlint.model.betas import Betas
 from compactlint.model.fields import Constant, Field, Number
 from compactlint.model.handling import Handling
@@ -157,10 +157,13 @@ class Request(Struct, eq=False, dict=True):
     def may_have_other_edits(self) -> bool:
         return any(edit.feature is None for edit in self.edits)
 
-    def is_picked_by_model(self, when: Guard) -> bool:
-        """Whether the name of a model that is not known decides, as in a table of windows."""
-        tested = (value for value in tested_by(when.given(self.when)) if type(value) is Unknown)
-        return any(is_claude(str(constant)) for value in tested for constant in value.equals)
+    def is_for_other_vendors(self, when: Guard) -> bool:
+        """Whether a condition picks, from a table of models, only rows that are not Claude's."""
+        for key in tested_by(when.given(self.when)):
+            if type(key) is Unknown and any(is_claude(str(name)) for name in key.equals):
+                rows = [str(name) for name, picks in key.equals.items() if name and (when & picks).can_hold()]
+                return bool(rows) and not any(map(is_claude, rows))
+        return False
 
     def edit_gaps(self) -> Iterator[Unchecked]:
         """The entries of a config that could be any edit."""
@@ -237,10 +240,14 @@ class Request(Struct, eq=False, dict=True):
 def _is_gated(model: Field) -> bool:
     """Whether it is sent behind an unresolved test of a model's name, or of the value that picks among the names."""
     pickers = {value for guard, _ in options(model.value) for value in tested_by(guard)}
-    return any(
-        any(taint.kind is Kind.MODEL for taint in value.taints) or (value not in pickers and lineage(value) & pickers)
-        for value in tested_by(model.when)
-    )
+    for test in model.when.tests():
+        if isinstance(value := test.subject, Value):
+            is_of_model = any(taint.kind is Kind.MODEL for taint in value.taints)
+            is_about = is_of_model or (value not in pickers and lineage(value) & pickers)
+            # A test decides nothing if the request is sent whichever way it goes.
+            if is_about and not all((model.when.ordinarily() & side).can_hold() for side in (test, ~test)):
+                return True
+    return False
 
 
 def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:

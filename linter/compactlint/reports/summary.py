@@ -70,10 +70,6 @@ def unchecked_lines(outcome: Outcome, view: View, *, strict: bool) -> Iterator[L
     for one in summary.unchecked:
         if one.fails_strict == strict:
             rules[view.place(one.location), plain(one.message)].add(one.rule)
-    for notice in () if strict else summary.cut_short:
-        # An analysis that stopped before it came to a request has left no verdict.
-        if not any(notice.path in one.depends_on and notice.message in one.message for one in summary.unchecked):
-            rules[view.path(notice.path), plain(notice.message)] = {"any rule"}
     if rules:
         heading = f"Could not finish checking at {counted(len({place for place, _ in rules}), 'place')}"
         yield Line(f"{heading}, which fails a strict run:", "red") if strict else Line(f"{heading}:", "yellow")
@@ -87,7 +83,7 @@ def _verdict(outcome: Outcome) -> Line:
     if not counts:
         summary = outcome.summary
         verdict = "No findings remain" if summary.fixed else "No findings"
-        extent = " in what could be checked" if summary.unchecked or summary.cut_short else ""
+        extent = " in what could be checked" if summary.unchecked else ""
         return Line(f"{verdict}{extent}.", "bold" if summary.errors or extent else "bold green")
     present = [severity for severity in reversed(Severity) if counts[severity]]
     parts = [counted(counts[each], "suggestion" if each is Severity.ADVICE else each) for each in present]

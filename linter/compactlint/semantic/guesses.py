@@ -25,6 +25,6 @@ STORES = re.compile(
 RELAYS = re.compile(r"Stream|Response|std(out|err)")
 WRITES_FILE = re.compile(r"open\w*\(\)\.write\w*$")
 # It sends the request that it is given.
-SENDS = re.compile(r"create|stream|send|post|invoke|complet|chat|call|request|generate|messages", re.IGNORECASE)
+SENDS = re.compile(r"create|stream|send|post|fetch|invoke|complet|chat|call|request|generate|messages", re.IGNORECASE)
 # It is given a part of an edit, or a pattern to find one by.
 RESHAPES = re.compile(r"[mM]erge|[cC]lone|[cC]opy|^(defaults|defu|assign|extend|produce|set$|find|match|filter|some)")
