@@ -46,7 +46,12 @@ class RequestSummary(Struct, frozen=True):
         verdicts = sorted((*other.verdicts, *self.verdicts), key=lambda verdict: -order.index(verdict.status))
         worst = {verdict.rule: verdict for verdict in verdicts}
         paths = self.paths | other.paths
-        return replace(self, paths=paths, verdicts=tuple(worst[rule] for rule in sorted(worst)))
+        return replace(
+            self,
+            paths=paths,
+            models=tuple(dict.fromkeys(self.models + other.models)),
+            verdicts=tuple(worst[rule] for rule in sorted(worst)),
+        )
 
     def status_of(self, rule: str) -> Status | None:
         return next((verdict.status for verdict in self.verdicts if verdict.rule == rule), None)

@@ -8,6 +8,7 @@ from compactlint.analysis.logs import examine_log
 from compactlint.analysis.search import Search
 from compactlint.analysis.summaries import summarise
 from compactlint.analysis.verdicts import file_finding, judge_requests
+from compactlint.base import budgets
 from compactlint.base.families import DATA
 from compactlint.base.outcome import Notice
 from compactlint.base.rule import Unchecked
@@ -27,8 +28,6 @@ from compactlint.syntax.ir import Module
 from compactlint.workspace.files import Files
 from compactlint.workspace.settings import SettingsByFolder
 
-_REPEATS = 16  # of one call, compared with each other
-
 
 def examine(path: str, files: Files, settings: SettingsByFolder) -> Examination:
     if language_of(path) is Language.JSON_LINES:
@@ -47,10 +46,12 @@ def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> 
     unsearched = Unchecked(reason, search.unsearched.statement.span) if search.unsearched else None
     by_call: defaultdict[Span, list[Request]] = defaultdict(list)
     for request in requests:
-        by_call[request.span].append(request)
+        by_call[_shared_by(request)].append(request)
     for request in requests:
         own = settings.at(request.span.source.path)
-        request.repeats = [other for other in by_call[request.span][:_REPEATS] if other is not request]
+        request.repeats = [
+            other for other in by_call[_shared_by(request)][: budgets.ALTERNATIVES] if other is not request
+        ]
         request.catalogue, request.max_trigger_ratio = Catalogue(own.models), own.max_trigger_ratio
         request.compacts_nearby = partial(_compacts_nearby, program, request, requests)
         request.unsearched = unsearched
@@ -60,6 +61,11 @@ def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> 
     notices = [Notice(module.source.path, reason) for reason in search.limits_reached()]
     summaries = joined(summarise(request, given) for request, given in verdicts.items() if _has_feature(request))
     return Examination(tuple(findings), tuple(summaries), tuple(notices), tuple(unchecked))
+
+
+def _shared_by(request: Request) -> Span:
+    """Calls that spread one set of parameters are compared with each other, as the rounds of one call are."""
+    return request.body.get("thinking").key or request.span
 
 
 def _unknown_request(site: Site) -> Request:

@@ -13,6 +13,7 @@ from compactlint.interp.taints import REPLY_KINDS, Kind
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
+    ENVIRONMENTS,
     WIDENS_AFTER,
     Container,
     Entry,
@@ -56,7 +57,7 @@ def stored(container: Container, key: Hashable, span: Span | None = None) -> Val
         child.key = key if isinstance(key, str) else ""
         if isinstance(key, Value):
             child.taints |= key.taints
-        if container.is_environment:
+        if container.name in ENVIRONMENTS:
             child.missing = assumption(ENVIRONMENT)
             child.truth = ~child.missing
         container.entries[key] = Entry(child)
@@ -67,7 +68,17 @@ def stored(container: Container, key: Hashable, span: Span | None = None) -> Val
     if computed := [other for other in container.entries if isinstance(other, Value)]:
         wanted = key_value(key, Entry(ABSENT))
         for other in computed:
-            value = either(equal(other, wanted), container.entries[other].value, value)
+            # A loop may have stored one unknown under several keys, and it stands for another value under each.
+            held = choose(
+                (
+                    guard,
+                    derive(key, one.span, one)
+                    if type(one) is Unknown and one.parent and not (one.is_changed or one.arguments)
+                    else one,
+                )
+                for guard, one in options(container.entries[other].value)
+            )
+            value = either(equal(other, wanted), held, value)
     return value
 
 

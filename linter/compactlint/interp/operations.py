@@ -166,6 +166,7 @@ def equal(left: Value, right: Value) -> Guard:
 def _equal(left: Value, right: Value) -> Guard:
     if left is right or (is_nothing(left) and is_nothing(right)):
         return ALWAYS
+    left, right = _as_symbol(left), _as_symbol(right)
     if type(right) is Unknown and type(left) is not Unknown:
         left, right = right, left
     if type(left) is Unknown:
@@ -180,6 +181,12 @@ def _equal(left: Value, right: Value) -> Guard:
     elif not isinstance(left, Container | Text) and type(right) is not Text:  # two functions or classes
         return certain(left.span == right.span)
     return _truth(derive("==", None, left, right))
+
+
+def _as_symbol(value: Value) -> Value:
+    """A string with an unknown part is compared as one unknown, so that it equals at most one constant."""
+    part = next((part for _, part in value.parts if type(part) is Unknown), None) if type(value) is Text else None
+    return value if part is None else derive(value, value.span, part)
 
 
 def equals_constant(value: Unknown, constant: Hashable) -> Guard:

@@ -58,6 +58,8 @@ def snapshot(value: Value, when: Guard, interest: Interest) -> Value:
             copy = Record(live.span)
             copy.rest = list(live.rest) if isinstance(live, Record) else [(ALWAYS, Unknown(live.span, live.taints))]
             for key, entry in live.entries.items():
+                if type(read := entry.value) is Unknown and read.parent is live and not read.is_changed:
+                    continue  # it was only read
                 value = freeze(entry.value, 0 if key in interest.unread else depth - 1, is_bulk or key in interest.bulk)
                 copy.entries[key] = replace(entry, value=value)
         copies[live] = copy

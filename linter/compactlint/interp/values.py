@@ -12,6 +12,7 @@ from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, assumption, 
 from compactlint.interp.taints import UNTAINTED, Taints
 from compactlint.syntax.ir import Call, Class, Function, Scalar
 
+ENVIRONMENTS = ("os.environ", "process.env", "Bun.env")
 LARGEST_NUMBER = 10**18  # that is worth knowing
 WIDENS_AFTER = 3  # alternatives about which nothing is known
 now = count().__next__  # orders the things that happen in a run
@@ -178,10 +179,6 @@ class Unknown(Container):
     @property
     def is_blank(self) -> bool:
         return self.name[0] == "?" and not self.is_changed and self.payload is None
-
-    @property
-    def is_environment(self) -> bool:
-        return self.name.removesuffix("[]") in ("os.environ", "process.env", "Bun.env")
 
     def ancestry(self) -> Iterator["Unknown"]:
         link: Unknown | None = self

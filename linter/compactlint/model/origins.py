@@ -2,7 +2,7 @@
 
 from compactlint.base.rule import Unchecked
 from compactlint.interp.taints import Kind
-from compactlint.interp.values import Text, Unknown, Value, options, reachable
+from compactlint.interp.values import ENVIRONMENTS, Text, Unknown, Value, options, reachable
 
 
 def unresolved(subject: str, *values: Value) -> Unchecked:
@@ -19,7 +19,7 @@ def unresolved(subject: str, *values: Value) -> Unchecked:
 
 def _origin(unknown: Unknown) -> str:
     kinds = {taint.kind for taint in unknown.taints}
-    if any(link.is_environment for link in unknown.ancestry()):
+    if unknown.name.startswith(ENVIRONMENTS):
         return "is read from the environment"
     if Kind.UNRESOLVED in kinds:
         return "comes from an import that could not be resolved"

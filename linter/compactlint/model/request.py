@@ -10,7 +10,7 @@ from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.interp.guards import NEVER, Guard, any_of
 from compactlint.interp.taints import Kind
-from compactlint.interp.values import Unknown, Value, lineage, options, tested_by
+from compactlint.interp.values import Unknown, lineage, tested_by
 from compactlint.model.betas import Betas
 from compactlint.model.fields import Constant, Field, Number
 from compactlint.model.handling import Handling
@@ -159,11 +159,12 @@ class Request(Struct, eq=False, dict=True):
 
     def is_for_other_vendors(self, when: Guard) -> bool:
         """Whether a condition picks, from a table of models, only rows that are not Claude's."""
-        for key in tested_by(when.given(self.when)):
-            if type(key) is Unknown and any(is_claude(str(name)) for name in key.equals):
-                rows = [str(name) for name, picks in key.equals.items() if name and (when & picks).can_hold()]
-                return bool(rows) and not any(map(is_claude, rows))
-        return False
+        tested = [value for value in tested_by(when.given(self.when)) if type(value) is Unknown]
+        keys = [key for key in tested if any(is_claude(str(name)) for name in key.equals)]
+        others = any_of(
+            picks for key in keys for name, picks in key.equals.items() if name and not is_claude(str(name))
+        )
+        return not (when & ~others).can_hold()
 
     def edit_gaps(self) -> Iterator[Unchecked]:
         """The entries of a config that could be any edit."""
@@ -213,11 +214,12 @@ class Request(Struct, eq=False, dict=True):
     def models(self, when: Guard | None = None) -> Models:
         """The models that are sent under a condition, such as an edit's."""
         model = self.body.get("model").under(when or self.when)
-        if _is_gated(model):
+        if any(taint.kind is Kind.MODEL for value in tested_by(model.when) for taint in value.taints):
             return Models([], may_be_other=True)
         names = [name for name in model.constants() if isinstance(name.value, str) and name.value]
-        known = [ModelChoice(str(n.value), self.catalogue.find(str(n.value)), n.span, n.when) for n in names]
-        return Models(known, may_be_other=bool(model.is_unknown) or not known)
+        sure = [name for name in names if not _is_gated(name.when)]
+        known = [ModelChoice(str(n.value), self.catalogue.find(str(n.value)), n.span, n.when) for n in sure]
+        return Models(known, may_be_other=bool(model.is_unknown) or not known or sure != names)
 
     @cached_property
     def uses_cache(self) -> bool | None:
@@ -237,17 +239,15 @@ class Request(Struct, eq=False, dict=True):
         return self.body.get("thinking").get("type").equals("enabled", "adaptive")
 
 
-def _is_gated(model: Field) -> bool:
-    """Whether it is sent behind an unresolved test of a model's name, or of the value that picks among the names."""
-    pickers = {value for guard, _ in options(model.value) for value in tested_by(guard)}
-    for test in model.when.tests():
-        if isinstance(value := test.subject, Value):
-            is_of_model = any(taint.kind is Kind.MODEL for taint in value.taints)
-            is_about = is_of_model or (value not in pickers and lineage(value) & pickers)
-            # A test decides nothing if the request is sent whichever way it goes.
-            if is_about and not all((model.when.ordinarily() & side).can_hold() for side in (test, ~test)):
-                return True
-    return False
+def _is_gated(choice: Guard) -> bool:
+    """Whether a name is a table's row, and the key that picks the row has been put to a test that is not resolved."""
+    tested = tested_by(choice)
+    keys = {
+        key
+        for key in tested
+        if type(key) is Unknown and any(name and choice.implies(picks) for name, picks in key.equals.items())
+    }
+    return any(value not in keys and not keys.isdisjoint(lineage(value)) for value in tested)
 
 
 def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:

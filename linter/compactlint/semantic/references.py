@@ -132,7 +132,8 @@ def users_of_member(program: Program, module: ir.Module, owner: ir.Class, name: 
 
 def _wired(program: Program, user: Source, importers: set[str]) -> bool:
     """Whether a file that imports a class also imports its user, and so may hand one to the other."""
-    return any(user.path in program.imported_by(path) for path in sorted(importers & program.naming(user.path, user)))
+    both = sorted(importers & program.naming(user.path, user))
+    return len(both) <= budgets.FILES // 2 and any(user.path in program.imported_by(path) for path in both)
 
 
 def sites_naming(module: ir.Module, name: str, *, as_member: bool = False) -> Iterator[Site]:
