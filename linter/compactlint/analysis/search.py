@@ -68,7 +68,8 @@ class Search:
     def _can_afford(self, item: _WorkItem) -> bool:
         """Whatever the file itself holds is always run. Its users share a budget, of which callers get a part."""
         budget = budgets.CALLER_STEPS if item.below else budgets.STEPS
-        is_enough = self._steps + budgets.FILE_STEPS * len(self.program.opened) < budget
+        again = self._runs[item.below[-1]].steps if item.below else 0  # a caller's run repeats the one below it
+        is_enough = self._steps + again + budgets.FILE_STEPS * len(self.program.opened) < budget
         self._unfinished.update(() if is_enough else item.below)
         if not is_enough and not item.below:
             self.unsearched = self.unsearched or item.entry.site

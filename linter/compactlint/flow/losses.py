@@ -10,6 +10,7 @@ from compactlint.flow.cures import cure
 from compactlint.flow.filters import filter_in
 from compactlint.flow.history import CONTENT_KINDS, History, Write
 from compactlint.flow.inference import infer_loss
+from compactlint.flow.keeping import keeps
 from compactlint.flow.neighbours import Neighbours
 from compactlint.interp.guards import Guard, any_of
 from compactlint.interp.taints import Kind, Taints
@@ -17,6 +18,7 @@ from compactlint.interp.trace import Action
 from compactlint.interp.values import Container, Unknown
 from compactlint.model.handling import Loss, LossKind
 from compactlint.model.request import lacks
+from compactlint.spec.turns import CONTENT_KEYS
 
 
 def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
@@ -25,7 +27,7 @@ def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
         return []
     if _stores_bare_summary(history):
         return list(_rebuilt_unsigned(history, neighbours))
-    losses = list(_traced(history))
+    losses = list(_traced(history)) or list(_stripped(history))[:1]
     if losses or exchange.is_on_demand or exchange.request.is_runner:
         return losses
     if span := filter_in(exchange.request.body.get("messages")):
@@ -61,6 +63,18 @@ def _traced(history: History) -> Iterator[Loss]:
         if not is_converted and (not exchange.is_on_demand or _is_swapped_in(history, write)):
             loss = describe(history, content_of(write.turn), write.event, is_traced=not exchange.is_guessed)
             yield replace(loss, cure=cure(history, write))
+
+
+def _stripped(history: History) -> Iterator[Loss]:
+    """A turn that went back whole has its content replaced in place, as a cleaner of the history does."""
+    exchange = history.exchange
+    turns = {write.turn for write in history.writes if history.includes(write.target)}
+    places = {event.span for event in history.events(Action.WRITE) if event.subject in turns}
+    for event in history.events(Action.REPLACE):
+        if event.name in CONTENT_KEYS and event.span in places:
+            held = event.when & exchange.compacted & keeps(exchange, event.subject)
+            if lacks(held, keeps(exchange, event.value)):
+                yield describe(history, event.value, event, is_traced=not exchange.is_guessed)
 
 
 def _losing_writes(history: History) -> Iterator[Write]:

@@ -6,6 +6,7 @@ from compactlint.base.rule import Unchecked
 from compactlint.flow.blocks import BLOCK_TYPE, strings_within
 from compactlint.flow.history import History
 from compactlint.flow.neighbours import Neighbours
+from compactlint.interp.guards import any_of
 from compactlint.interp.taints import Kind
 from compactlint.interp.trace import Action
 from compactlint.interp.values import Items, Known, Unknown, Value, reachable
@@ -24,11 +25,18 @@ def judge_pause(history: History, neighbours: Neighbours, handling: Handling) ->
     named = {text for other in reasons for text in strings_within(other)}
     # A loop that goes on until the turn ends also goes on after a pause.
     goes_on = exchange.is_in_loop and "end_turn" in named and "tool_use" not in named
-    if goes_on or BLOCK_TYPE in named or named & PAUSE_REASONS:
+    resumed = any_of(other.request.when for other in history.later)
+    if (
+        BLOCK_TYPE in named
+        or named & PAUSE_REASONS
+        or (goes_on and exchange.compacted.ordinarily().implies(resumed.ordinarily()))
+    ):
         return
     # A list of block types is a filter, and no test.
     types = [other for other in _compared_with(history, Kind.BLOCK_TYPE) if type(other) is not Items]
-    if any(BLOCK_TYPE in text for other in types for text in strings_within(other)):
+    if goes_on:
+        handling.pause_gap = Unchecked("the loop is not seen to go on after a pause")
+    elif any(BLOCK_TYPE in text for other in types for text in strings_within(other)):
         handling.pause_gap = Unchecked("the code looks for the block, but not for the stop reason that goes with it")
     elif any(map(_may_name_pause, reasons + types)):
         handling.pause_gap = Unchecked("the stop reason is compared with a value that could not be resolved")

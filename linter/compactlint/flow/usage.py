@@ -115,6 +115,8 @@ def _is_passed_on(call: Event) -> bool:
 
 def _counts(history: History, event: Event, value: Value) -> list[Taint]:
     exchange = history.exchange
+    if not exchange.taints_on(value, *_ALL_COUNTS):
+        return []
     figures = _figures_in(exchange, value, event.when & exchange.compacted)
     return [taint for figure in figures for taint in _counts_on(exchange, figure)]
 

@@ -11,7 +11,6 @@ from compactlint.interp.taints import REPLY_KINDS, Kind, Taint
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     Arguments,
-    Choice,
     Unknown,
     Value,
     containers,
@@ -20,7 +19,7 @@ from compactlint.interp.values import (
     reachable,
     taints_in,
 )
-from compactlint.semantic.index import uses_any
+from compactlint.semantic.index import summary_of, uses_any
 from compactlint.syntax import ir
 
 
@@ -99,9 +98,10 @@ def _is_handed_callable(machine: Machine, arguments: Arguments) -> bool:
 
 def leads_to_feature(machine: Machine, closure: Closure) -> bool:
     """Whether a function mentions one, uses a name that leads to one, or uses a configured model from around it."""
-    function, scope = closure.function, closure.scope.function_scope
+    function = closure.function
     if machine.program.mentions_in(function) or uses_any(function, machine.focus):
         return True
-    around = scope.variables.items() if scope.parent else ()
-    held = (value for name, value in around if isinstance(value, Unknown | Choice) and uses_any(function, [name]))
-    return any(map(machine.observer.is_configured, held))
+    if closure.scope.parent is None:
+        return False
+    holders = ((name, closure.scope.find_local(name)) for name in sorted(summary_of(function).names))
+    return machine.observer.is_configured(listing(None, *(scope.variables[name] for name, scope in holders if scope)))

@@ -135,7 +135,7 @@ class Machine(ABC):
         return _HANDLERS[type(node)](self, node)
 
     def check_steps(self) -> None:
-        self.steps += (effort[0] - self._effort) // 4
+        self.steps += (effort[0] - self._effort) // 6
         self._effort = effort[0]
         if self.steps > budgets.STEPS:
             raise budgets.LimitError(f"more than {budgets.STEPS:,} steps")

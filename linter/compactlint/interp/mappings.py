@@ -115,7 +115,8 @@ def _look_up(machine: Machine, table: Record, key: Value, span: Span | None) -> 
         return derive("[]", span, key)
     hits, found = [], NEVER
     for known_key, entry in table.entries.items():
-        guard = equal(key, key_value(known_key, entry)) & ~found
+        guard = equal(key, key_value(known_key, entry))
+        guard &= ~found if isinstance(known_key, Value) else ALWAYS  # constants exclude each other by themselves
         hits.append((guard, entry.value))
         found |= guard
     if table.rest:

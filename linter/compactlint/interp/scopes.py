@@ -27,6 +27,10 @@ class Scope:
             return self
         return self.parent.find(name) if self.parent else None
 
+    def find_local(self, name: str) -> "Scope | None":
+        """The same, short of the module's, whose names would have to be worked out."""
+        return None if self.parent is None else self if name in self.variables else self.parent.find_local(name)
+
     @property
     def function_scope(self) -> "Scope":
         return self.parent.function_scope if self.is_block and self.parent else self

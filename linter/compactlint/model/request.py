@@ -253,13 +253,17 @@ def _is_gated(choice: Guard) -> bool:
 def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:
     """Whether a cure is on no path that needs it.
 
-    With `within`, the request's own condition, a need that always holds is not met by a cure that only may.
+    With `within`, the request's own condition, a need that always holds is not met by a cure that only may; nor is
+    one by a cure that waits on the need's own tests, and on others too.
     """
     if not (needed & cure).can_hold():
         return needed.can_hold()
     ordinary = needed.ordinarily()
     if ordinary.can_hold() and not (ordinary & cure.ordinarily()).can_hold():
         return True
-    if within is None or (within & ~needed).ordinarily(in_any_environment=True).can_hold():
+    if within is None:
+        return False
+    is_tied = set(needed.given(within).tests()) < set(cure.given(within).tests())
+    if not is_tied and (within & ~needed).ordinarily(in_any_environment=True).can_hold():
         return False
     return (needed & ~cure).ordinarily(in_any_environment=True).can_hold()

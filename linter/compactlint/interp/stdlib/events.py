@@ -1,6 +1,7 @@
 """Code that calls listeners: an emitter's `emit`, with the listeners in connected code, and a stream's parser."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from compactlint.base import budgets
 from compactlint.base.source import Source
@@ -61,6 +62,7 @@ def _may_share_emitter(program: Program, one: str, other: str) -> bool:
     return program.are_connected(one, other) or bool(program.imported_by(one) & program.imported_by(other))
 
 
+@lru_cache(maxsize=64)
 def _listeners(module: ir.Module, name: str) -> list[ir.Node]:
     """The second argument of each call such as `on("name", listener)`."""
     found = []
