@@ -15,11 +15,13 @@ def clearing():
 def edits():
     return [clearing()]
 
+EDITS = edits()
+
 def ask(history):
     return anthropic.Anthropic().beta.messages.create(
         model="claude-opus-4-6",
         messages=history,
-        context_management={"edits": [*edits(), {"type": "compact_20260112"}]},
+        context_management={"edits": [*EDITS, {"type": "compact_20260112"}]},
     )
 """
 

@@ -17,7 +17,7 @@ from compactlint.clients.dispatcher import LIBRARIES
 from compactlint.interp.guards import ALWAYS, NEVER, any_of, certain
 from compactlint.interp.values import ABSENT, Items, Known, Record, Text, Unknown
 from compactlint.semantic.program import Program
-from compactlint.spec.markers import mentions_feature
+from compactlint.spec.markers import mentions
 from compactlint.workspace.disk import Disk
 from compactlint.workspace.workspace import RecordingFiles, Workspace
 from interp.programs import JAVASCRIPT, PYTHON, Sample, samples
@@ -62,7 +62,7 @@ def resolved_bodies(sample):
     workspace = Workspace(root)
     workspace.update({path: b""}, Disk({path: sample.text.encode()}))
     files = RecordingFiles(workspace)
-    search = Search(Program(files, LIBRARIES, mentions_feature))
+    search = Search(Program(files, LIBRARIES, mentions))
     search.explore(files.parsed(path))
     return [exchange.request.body for exchange in search.exchanges() if exchange.request.is_sent]
 
@@ -107,7 +107,7 @@ def assert_sound(sample, run):
     requests = run(sample.text)
     distinct = {json.dumps(request): (request, world) for request, world in zip(requests, WORLDS, strict=True)}
     for request, world in distinct.values():
-        assert any(agreement(body, request) for body in bodies), f"with {world} it sends {request}"
+        assert any(agreement(body, request).can_hold() for body in bodies), f"with {world} it sends {request}"
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

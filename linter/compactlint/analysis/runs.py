@@ -97,10 +97,11 @@ class _Pass:
     def perform(self) -> None:
         machine, span = self.machine, outline.whole(self.entry.site.module)
         try:
-            self._enter()
-            machine.when = ALWAYS
-            call = Call(machine, Unknown(None), Arguments([], Record(span), span), self.dispatcher.exchanges)
-            send_unsent(call, list(machine.built))
+            with machine.metered():
+                self._enter()
+                machine.when = ALWAYS
+                call = Call(machine, Unknown(None), Arguments([], Record(span), span), self.dispatcher.exchanges)
+                send_unsent(call, list(machine.built))
         except budgets.LimitError as error:
             self.cut_short = str(error)
         except RecursionError:

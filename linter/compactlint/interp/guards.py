@@ -10,7 +10,7 @@ Equal sets are one object. The operators give `NEVER` or `ALWAYS` where a short 
 evaluator needs: what it does on an impossible path is recorded under a condition that cannot hold. `can_hold` is exact.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import count
 from operator import and_, attrgetter, or_
@@ -22,9 +22,20 @@ _SUPPORT_BITS = 4096
 _orders, _tests = count(1), count()
 _negation_of = attrgetter("negation")
 _EMPTY: frozenset["Guard"] = frozenset()
-effort = [0]  # literals looked at so far, which count against a run's budget
 _FEW_TESTS = 12  # with more, a short search seldom proves anything
 _QUICK_VISITS, _PATIENT_VISITS = 24, 400  # to clauses, in a search
+_LITERALS_BETWEEN_CHECKS = 4096
+
+
+class _Effort:
+    """Work on conditions, which counts against a run's budget. One operation on values can do any amount of it."""
+
+    def __init__(self) -> None:
+        self.literals = 0  # looked at, and not yet charged for
+        self.check: Callable[[], None] | None = None  # charges for them, and raises once the budget is spent
+
+
+effort = _Effort()
 
 
 class Guard:
@@ -170,7 +181,9 @@ def _conjoin(first: Guard, second: Guard) -> Guard:
 def _added(guard: Guard, context: Guard) -> frozenset[Guard] | None:
     """The literals that one condition adds to another; None if the two are found to exclude each other."""
     if context not in guard.additions:
-        effort[0] += len(guard.literals)
+        effort.literals += len(guard.literals)
+        if effort.literals > _LITERALS_BETWEEN_CHECKS and effort.check:
+            effort.check()
         new = _propagated(guard.literals - context.literals, context.literals)
         if new and guard.support.bit_count() <= _FEW_TESTS:
             goals = [*new, *_clauses_near(guard.support, context)]

@@ -88,7 +88,6 @@ class Machine(ABC):
         self.follows_helpers = True
         self.has_skipped_handler = False  # a budget kept it out of code that was handed a reply
         self.steps = 0
-        self._effort = effort[0]
         current_solver.cache_clear()
         self._deadline = budgets.STEPS
         self.when = ALWAYS
@@ -134,9 +133,18 @@ class Machine(ABC):
             self.check_steps()
         return _HANDLERS[type(node)](self, node)
 
+    @contextmanager
+    def metered(self) -> Iterator[None]:
+        """Let the budget stop an operation on conditions, and not only the evaluation of the next node."""
+        effort.literals, effort.check = 0, self.check_steps
+        try:
+            yield
+        finally:
+            effort.check = None
+
     def check_steps(self) -> None:
-        self.steps += (effort[0] - self._effort) // 4
-        self._effort = effort[0]
+        self.steps += effort.literals // 4
+        effort.literals = 0
         if self.steps > budgets.STEPS:
             raise budgets.LimitError(f"more than {budgets.STEPS:,} steps")
         if self.steps > self._deadline:

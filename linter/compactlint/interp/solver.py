@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING
+from weakref import finalize
 
 from compactlint.base import budgets
 
@@ -80,6 +81,7 @@ class Solver:
         from pysat.solvers import Minisat22  # few runs need it
 
         self._library = Minisat22()
+        finalize(self, self._library.delete)  # at exit, its own destructor comes after its module is torn down
         self._variables: dict[Guard, int] = {}
 
     def solve(self, goals: Iterable["Guard"]) -> bool:
