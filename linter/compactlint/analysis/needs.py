@@ -53,14 +53,14 @@ def _gates(request: Request) -> list[Value]:
 def _unknown_turns(exchange: Exchange) -> list[Unknown]:
     """The unknown lists whose elements become the request's messages."""
     sources = [source for source in exchange.sources if type(source) is Unknown]
-    return [source for source in sources if source in exchange.whole_sources or "element" in source.derived]
+    return [source for source in sources if source in exchange.whole_sources or source.facts.element]
 
 
 def depends_on_caller(exchange: Exchange) -> bool:
     values = _decisive(exchange.request)
     if exchange.compacted or exchange.request.thinking_on:
         # The history is the caller's own list, or a conversion of it, and not something loaded here.
-        values += [source for source in _unknown_turns(exchange) if source.arguments is None]
+        values += [source for source in _unknown_turns(exchange) if source.origin.arguments is None]
     return any(taint.kind is Kind.PARAMETER for taint in taints_in(*values))
 
 

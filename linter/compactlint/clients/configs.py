@@ -128,7 +128,7 @@ def _listed_betas(call: Call, body: Record, field: Field, parent: Parent | None)
     written = next((source.span for source, _ in body.sources if source.span), None)
     slot = Slot(written, "anthropic_beta") if is_bedrock and written else None
     betas = merged(*_beta_sources(call, body, field, parent), slot=slot)
-    is_open = any(rest.taints or rest.parent for _, rest in body.rest)
+    is_open = any(rest.taints or rest.origin.parent for _, rest in body.rest)
     is_complete = bool(betas.sources) or (is_bedrock and not is_open)
     return betas if is_complete else betas.or_anything(ALWAYS)
 

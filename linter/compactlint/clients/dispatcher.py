@@ -81,7 +81,7 @@ class Dispatcher:
         name = result.name.removesuffix("()").removesuffix(".default").rpartition(".")[2]
         is_callback = result.name[0] == "?" and arguments.call is not None and type(arguments.call.callee) is ir.Name
         answer: Value | None = None
-        if body and "messages" in body.entries and not result.follow:
+        if body and "messages" in body.entries and not result.thunk.follow:
             answer = self._send_external(result, arguments, body) if guesses.SENDS.search(name) else body
         for held in given:
             if held is not arguments.keywords:

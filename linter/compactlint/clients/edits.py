@@ -56,8 +56,8 @@ def holds_config(*values: Value, depth: int = 3) -> bool:
 def _ingredients_of(made: Unknown) -> list[Value]:
     """What a library's object was built from: the arguments of its calls, or the operands of `prompt | model`."""
     if _is_from_library(made) and made.name.endswith("()"):
-        return [value for link in made.ancestry() if link.arguments for value in link.arguments.values]
-    return [source for source, _ in made.sources if _is_from_library(source)] if made.parent is None else []
+        return [value for link in made.ancestry() if link.origin.arguments for value in link.origin.arguments.values]
+    return [source for source, _ in made.sources if _is_from_library(source)] if made.origin.parent is None else []
 
 
 def _is_from_library(value: Value) -> bool:

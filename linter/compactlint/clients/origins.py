@@ -40,7 +40,7 @@ def last_position(arguments: Arguments) -> int:
 
 def steps_to(made: Unknown) -> list[Step]:
     """The calls that led to an object, the latest first."""
-    return [Step(link, link.arguments) for link in made.ancestry() if link.arguments]
+    return [Step(link, link.origin.arguments) for link in made.ancestry() if link.origin.arguments]
 
 
 def maker_of(made: Value, maker: re.Pattern[str]) -> Step | None:

@@ -75,7 +75,7 @@ class _Run(Struct, frozen=True):
     @property
     def model(self) -> Value:
         given = part(self.options, "model")
-        is_left_open = given is ABSENT or (type(given) is Unknown and not given.arguments)
+        is_left_open = given is ABSENT or (type(given) is Unknown and not given.origin.arguments)
         return self.agent.arguments.get(0, "model") if is_left_open else given
 
     @property
@@ -226,7 +226,7 @@ def _classes_in(extension: Value) -> list[str]:
     """The names of an extension's class and of those that it wraps, as in `NativeTool(MemoryTool())`."""
     if type(extension) is not Unknown:
         return ["?"]
-    wrapped = extension.arguments.positional if extension.arguments else []
+    wrapped = extension.origin.arguments.positional if extension.origin.arguments else []
     return [extension.name, *(inner.name for inner in wrapped if type(inner) is Unknown)]
 
 

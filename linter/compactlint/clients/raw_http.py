@@ -126,7 +126,7 @@ def _session_headers(sender: Unknown) -> list[Value]:
     levels: list[Value] = []
     for link in sender.ancestry():
         levels += _assigned_headers(link)
-        given = options_of(link.arguments) if link.arguments else ABSENT
+        given = options_of(link.origin.arguments) if link.origin.arguments else ABSENT
         is_hooked = has_any(given, *_HOOKS) or not link.entries.keys().isdisjoint((*_HOOKS, "defaults", "interceptors"))
         levels.append(Unknown(None) if is_hooked else part(given, "headers"))
     if not _HTTP_LIBRARY.match(sender.name):
@@ -139,5 +139,5 @@ def _assigned_headers(owner: Unknown) -> list[Value]:
     if not owner.is_changed or "headers" not in owner.entries:
         return []
     assigned = combined(None, owner.entries["headers"].value)
-    assigned.rest = [(guard, rest) for guard, rest in assigned.rest if rest.parent is not owner]
+    assigned.rest = [(guard, rest) for guard, rest in assigned.rest if rest.origin.parent is not owner]
     return [assigned]

@@ -26,5 +26,5 @@ def needs_another_round(machine: Machine, exchange: Exchange, exchanges: list[Ex
 
 def _was_handed_to_deferred_code(history: History) -> bool:
     earlier = (event for event in history.machine.events[Action.ESCAPE] if not history.is_after_call(event))
-    deferred = (event for event in earlier if type(event.subject) is Unknown and event.subject.follow)
+    deferred = (event for event in earlier if type(event.subject) is Unknown and event.subject.thunk.follow)
     return any(map(history.is_source, reachable(*(event.value for event in deferred))))

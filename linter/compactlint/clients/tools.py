@@ -66,8 +66,8 @@ def _names(tool: Field) -> list[str]:
         return function_name(value.function)
     if type(value) is ClassValue:
         return [value.node.name]
-    if type(value) is Unknown and value.arguments:
-        return _wrapped_name(value.arguments) if _WRAPPER.fullmatch(value.name) else _built_in_name(tool)
+    if type(value) is Unknown and value.origin.arguments:
+        return _wrapped_name(value.origin.arguments) if _WRAPPER.fullmatch(value.name) else _built_in_name(tool)
     if any("mcp" in kind or "toolset" in kind for kind in tool.get("type").strings()):
         return []
     return _whole_name(next((tool.get(key) for key in _ENVELOPES if tool.get(key).is_set), tool))

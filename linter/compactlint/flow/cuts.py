@@ -71,7 +71,7 @@ def _empty_results(history: History, event: Event) -> Iterator[Value]:
 
 def _follows_unseen_check(history: History, event: Event) -> bool:
     """Whether something waits on what external code, such as a schema, makes of the stop reason."""
-    results = [one for one in tested_by(event.when) if type(one) is Unknown and one.parent]
+    results = [one for one in tested_by(event.when) if type(one) is Unknown and one.origin.parent]
     return bool(history.exchange.taints_on(listing(None, *results), Kind.STOP_REASON))
 
 
@@ -105,9 +105,9 @@ def _block_tests(history: History, when: Guard) -> list[_BlockTest]:
     """The conditions that mean "there is a block": in a reply, or among stored blocks that a guard asks about."""
     tests = [_BlockTest(one.compacted, one.summary) for one in (history.exchange, *history.later)]
     for subject in tested_by(when):
-        if type(subject) is Unknown and BLOCK_TYPE in subject.equals and subject.parent:
-            content = subject.parent.entries.get("content")
-            tests.append(_BlockTest(subject.equals[BLOCK_TYPE], content.value if content else None))
+        if type(subject) is Unknown and BLOCK_TYPE in subject.facts.equals and subject.origin.parent:
+            content = subject.origin.parent.entries.get("content")
+            tests.append(_BlockTest(subject.facts.equals[BLOCK_TYPE], content.value if content else None))
     return tests
 
 

@@ -47,7 +47,7 @@ def _as_assistant(turn: Field) -> Guard:
 def _may_be_list(content: Unknown) -> Guard:
     """When the code's own tests leave it open that unknown content is a list."""
     is_not_text = ~type_is(content, "string")
-    shapes = [shape for key, shape in content.derived.items() if isinstance(key, tuple) and key[0] == "shape"]
+    shapes = [shape for key, shape in content.facts.derived.items() if isinstance(key, tuple) and key[0] == "shape"]
     return is_not_text & type_is(shapes[0], "list") & type_is(content, "object") if shapes else is_not_text
 
 
@@ -62,8 +62,8 @@ def _type_fields(content: Field) -> list[Unknown]:
 
 
 def _is_block_type(value: Unknown) -> bool:
-    is_of_element = value.parent is not None and value.parent.key == "[]"
-    return value.key == "type" and is_of_element and not _REPLY_BLOCKS.isdisjoint(value.equals)
+    is_of_element = value.origin.parent is not None and value.origin.parent.origin.key == "[]"
+    return value.origin.key == "type" and is_of_element and not _REPLY_BLOCKS.isdisjoint(value.facts.equals)
 
 
 def _lets_through(content: Field, test: Unknown) -> bool:

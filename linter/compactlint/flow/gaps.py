@@ -45,7 +45,7 @@ def skipped_rewrites(history: History) -> Iterator[Event]:
     """The calls, not followed, that may change the history in place, or whose result is sent in its place."""
     for event in filter(_is_skipped, history.machine.events[Action.ESCAPE]):
         if any(map(history.is_source, reachable(event.value))) and type(result := event.subject) is Unknown:
-            changes = summary_of(result.skipped).changes if isinstance(result.skipped, ir.Function) else ()
+            changes = summary_of(result.thunk.skipped).changes if isinstance(result.thunk.skipped, ir.Function) else ()
             if history.is_source(result) or any(root.startswith("#") for root, _ in changes):
                 yield event
 
@@ -55,7 +55,11 @@ def _leaving(history: History) -> list[Event]:
 
 
 def _is_skipped(event: Event) -> bool:
-    return type(event.subject) is Unknown and event.subject.skipped is not None and event.subject.resolved is None
+    return (
+        type(event.subject) is Unknown
+        and event.subject.thunk.skipped is not None
+        and event.subject.thunk.resolved is None
+    )
 
 
 def _skipped(history: History, *kinds: Kind) -> Unchecked | None:

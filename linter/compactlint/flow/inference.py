@@ -54,7 +54,7 @@ def _files_block(history: History) -> bool:
 def _outlives(history: History, subject: Value) -> bool:
     """Whether a container was there before the call, or came from a library, and we cannot see who reads it."""
     unknown = [held for held in containers(subject) if type(held) is Unknown]
-    return any(held.created < history.exchange.time or held.parent is not None for held in unknown)
+    return any(held.created < history.exchange.time or held.origin.parent is not None for held in unknown)
 
 
 def _lossy(history: History, events: list[Event]) -> list[Event]:

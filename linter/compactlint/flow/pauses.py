@@ -42,7 +42,7 @@ def _may_name_pause(operand: Value) -> bool:
     """A constant that we cannot resolve may be the very one, and so may any unknown member of a table."""
     if type(operand) is Unknown:
         last = operand.name.rpartition(".")[2]
-        return last.isupper() or BLOCK_TYPE in last.lower() or operand.follow is not None
+        return last.isupper() or BLOCK_TYPE in last.lower() or operand.thunk.follow is not None
     return any(type(member) is Unknown for member in reachable(operand))
 
 

@@ -25,6 +25,7 @@ from compactlint.interp.values import (
     Known,
     Record,
     Text,
+    Thunk,
     Unknown,
     Value,
     either,
@@ -61,13 +62,13 @@ def _attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
     if isinstance(owner, Record):
         value = read(machine, owner, name, span)
         return value.bound_to(owner) if type(value) is Closure and span.family.has_this else value
-    if type(owner) is Unknown and owner.resolved:
-        return attribute(machine, owner.resolved, name, span)
+    if type(owner) is Unknown and owner.thunk.resolved:
+        return attribute(machine, owner.thunk.resolved, name, span)
     if type(owner) is Unknown:
         is_new = name not in owner.entries
         value = read(machine, owner, name, span)
-        if is_new and owner.follow and type(value) is Unknown:
-            value.follow = lambda: attribute(machine, followed(owner), name, span)
+        if is_new and owner.thunk.follow and type(value) is Unknown:
+            value.thunk = Thunk(lambda: attribute(machine, followed(owner), name, span))
         return value
     if type(owner) is ModuleValue:
         value = exported(machine, owner, name)
@@ -94,11 +95,11 @@ def followed(value: Value) -> Value:
     """Work out a deferred value after all. From then on it stands for the result."""
     if type(value) is not Unknown:
         return value
-    if follow := value.follow:
-        value.follow = None
+    if follow := value.thunk.follow:
+        value.thunk = replace(value.thunk, follow=None)
         result = followed(follow())
-        value.resolved = None if result is value else result
-    return value.resolved or value
+        value.thunk = replace(value.thunk, resolved=None if result is value else result)
+    return value.thunk.resolved or value
 
 
 def index(machine: Machine, owner: Value, key: Value, span: Span) -> Value:

@@ -69,7 +69,7 @@ def call_method(machine: Machine, receiver: Value, node: ir.Attribute, arguments
     if type(receiver) is Unknown:
         if f"{receiver.name}.{name}" in registry.FUNCTIONS:
             return call(machine, attribute(machine, receiver, name, node.span), arguments)
-        if receiver.follow and (name in machine.focus or machine.observer.matters(*arguments.values)):
+        if receiver.thunk.follow and (name in machine.focus or machine.observer.matters(*arguments.values)):
             resolved = followed(receiver)
             if resolved is not receiver and not (type(resolved) is Unknown and resolved.name[0] == "?"):
                 return machine.each(resolved, lambda option: call_method(machine, option, node, arguments))
@@ -153,9 +153,9 @@ def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
         return call(machine, attribute(machine, callee, "__call__", arguments.span), arguments)
     if type(callee) is not Unknown:
         return Unknown(arguments.span)
-    if callee.resolved:
-        return call(machine, callee.resolved, arguments)
-    if callee.follow and is_handed_something(machine, arguments) and (found := followed(callee)) is not callee:
+    if callee.thunk.resolved:
+        return call(machine, callee.thunk.resolved, arguments)
+    if callee.thunk.follow and is_handed_something(machine, arguments) and (found := followed(callee)) is not callee:
         return call(machine, found, arguments)
     if callee.name in _EXITS:
         machine.when = NEVER

@@ -51,7 +51,7 @@ def bases(machine: Machine, of: ClassValue) -> list[Value]:
         with machine.elsewhere(of.scope):
             nodes = [node.owner if isinstance(node, ir.Index) else node for node in of.node.parts.bases]
             found = [machine.evaluate(node) for node in nodes]
-            of.bases = [base.follow() if type(base) is Unknown and base.follow else base for base in found]
+            of.bases = [base.thunk.follow() if type(base) is Unknown and base.thunk.follow else base for base in found]
     return of.bases
 
 

@@ -73,7 +73,7 @@ def _template(machine: Machine, node: ir.Template) -> Value:
 def _name(machine: Machine, node: ir.Name) -> Value:
     if holder := machine.scope.find(node.name):
         value = value_in(holder, node.name)
-        return narrow(value.resolved or value if type(value) is Unknown else value, machine.when)
+        return narrow(value.thunk.resolved or value if type(value) is Unknown else value, machine.when)
     return machine.library("?this" if node.name == "this" else node.name)
 
 

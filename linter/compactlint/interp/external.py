@@ -14,6 +14,7 @@ from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     Arguments,
     Record,
+    Thunk,
     Unknown,
     Value,
     containers,
@@ -39,17 +40,16 @@ def result_of(machine: Machine, callee: Unknown, arguments: Arguments) -> Unknow
         not arguments.keywords.entries and not containers_among(arguments) and not guesses.VARIES.search(callee.name)
     )
     key = ("()", *map(identity, arguments.positional))
-    if plain and key in callee.derived:
-        return callee.derived[key]
-    result = callee.child("()", arguments.span)
-    result.arguments = arguments
+    if plain and key in callee.facts.derived:
+        return callee.facts.derived[key]
+    result = callee.child("()", arguments.span, arguments=arguments)
     result.taints |= taints_in(*arguments.values)
     given = [*arguments.positional, *(entry.value for entry in arguments.keywords.entries.values())]
     result.sources = [(held, False) for value in given for held in containers(value) if type(held) is not Record]
-    if callee.follow:
-        result.follow = lambda: machine.call(followed(callee), arguments)
+    if callee.thunk.follow:
+        result.thunk = Thunk(lambda: machine.call(followed(callee), arguments))
     if plain:
-        callee.derived[key] = result
+        callee.facts.derived[key] = result
     return result
 
 

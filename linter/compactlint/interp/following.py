@@ -12,6 +12,7 @@ from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     Arguments,
     Choice,
+    Thunk,
     Unknown,
     Value,
     containers,
@@ -47,7 +48,7 @@ def follow_call(
     result = follow_or_defer(machine, arguments.span, budgeted, arguments.span, taints_in(*arguments.values))
     if machine.when:
         machine.when = before  # what an incidental helper raises is not worth carrying along
-    if type(result) is Unknown and result.follow is budgeted:
+    if type(result) is Unknown and result.thunk.follow is budgeted:
         return _pass_over(machine, node, result, arguments)
     return result
 
@@ -66,7 +67,7 @@ def _within_budget(
 
 def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, arguments: Arguments) -> Value:
     """Treat the project's own code as unseen."""
-    result.name, result.skipped = f"?.{node.name}()", node
+    result.name, result.thunk = f"?.{node.name}()", Thunk(result.thunk.follow, skipped=node)
     machine.has_skipped_handler |= any(taint.kind in (Kind.SUMMARY, Kind.PASS_COUNT) for taint in result.taints)
     result.sources = [(held, False) for value in arguments.values for held in containers(value)]
     machine.log(Action.ESCAPE, result, listing(arguments.span, *arguments.values), arguments.span, result.name)

@@ -94,8 +94,8 @@ def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: 
     if annotation in machine.focus:
         return follow()
     result = follow_or_defer(machine, key, follow, key.span, value.taints, budgets.FILE_STEPS)
-    if type(result) is Unknown and result.follow:
-        value.taints, value.follow = result.taints, result.follow
+    if type(result) is Unknown and result.thunk.follow:
+        value.taints, value.thunk = result.taints, replace(value.thunk, follow=result.thunk.follow)
         return value
     return result
 
@@ -177,7 +177,7 @@ def _with_supplied(machine: Machine, closure: Closure, arguments: Arguments) -> 
     names = filter(None, map(outline.root_name, parts.decorators))
     holders = ((name, holder) for name in names if (holder := closure.scope.find(name)))
     decorators = (value_in(holder, name) for name, holder in holders)
-    if not any(type(one) is Closure or (type(one) is Unknown and one.follow) for one in decorators):
+    if not any(type(one) is Closure or (type(one) is Unknown and one.thunk.follow) for one in decorators):
         return arguments
     taints = frozenset({Taint(Kind.PARAMETER)})
     supplied = [Unknown(parameter.span, taints) for parameter in parts.parameters[len(arguments.positional) :]]

@@ -52,13 +52,12 @@ def stored(container: Container, key: Hashable, span: Span | None = None) -> Val
     if entry := container.entries.get(key):
         return entry.value
     if type(container) is Unknown:
-        child = container.child(f".{key}" if isinstance(key, str) else "[]", span)
-        child.key = key if isinstance(key, str) else ""
+        child = container.child(f".{key}", span, key) if isinstance(key, str) else container.child("[]", span)
         if isinstance(key, Value):
             child.taints |= key.taints
         if container.is_environment:
-            child.missing = assumption(ENVIRONMENT)
-            child.truth = ~child.missing
+            child.facts.missing = assumption(ENVIRONMENT)
+            child.facts.truth = ~child.facts.missing
         container.entries[key] = Entry(child)
         return child
     value = ABSENT
@@ -87,9 +86,8 @@ def stamp(value: Unknown, span: Span) -> Unknown:
     """A part of a reply remembers where it is first read, since that is where a finding points."""
     if not any(taint.span is None and taint.kind in REPLY_KINDS for taint in value.taints) or value.is_changed:
         return value
-    copy = Unknown(span, frozenset(replace(taint, span=taint.span or span) for taint in value.taints), value.name)
-    copy.truth, copy.equals, copy.derived, copy.payload = truth(value), value.equals, value.derived, value.payload
-    copy.selectors = value.selectors
+    truth(value)  # so that the test is about the original, whichever alias is asked first
+    copy = value.alias(span, frozenset(replace(taint, span=taint.span or span) for taint in value.taints))
     copy.entries = {key: entry for key, entry in value.entries.items() if type(entry.value) is not Unknown}
     return copy
 

@@ -11,7 +11,19 @@ from compactlint.interp.mappings import stored
 from compactlint.interp.scopes import Closure, Lazy, Scope
 from compactlint.interp.sharing import allow_for_changes
 from compactlint.interp.taints import UNTAINTED, Kind, Taint, Taints
-from compactlint.interp.values import ABSENT, Choice, Items, Known, Record, Text, Unknown, Value, containers, record
+from compactlint.interp.values import (
+    ABSENT,
+    Choice,
+    Items,
+    Known,
+    Record,
+    Text,
+    Thunk,
+    Unknown,
+    Value,
+    containers,
+    record,
+)
 from compactlint.semantic import outline
 from compactlint.semantic.index import Change, summary_of
 from compactlint.semantic.program import is_plain_module, package_folder
@@ -70,7 +82,10 @@ class ModuleScope(Scope):
         if not isinstance(callee, ir.Name) or not self.find(callee.name):
             return False
         called = value_in(self, callee.name)
-        if type(called := called.follow() if type(called) is Unknown and called.follow else called) is not Closure:
+        if (
+            type(called := called.thunk.follow() if type(called) is Unknown and called.thunk.follow else called)
+            is not Closure
+        ):
             return False
         summary = summary_of(called.function)
         return bool(summary.lent) or any(root in summary.names for root, _ in summary.changes)
@@ -216,7 +231,7 @@ def follow_or_defer(
         return follow()
     if not machine.follows_helpers or machine.allowance <= cost:
         deferred = Unknown(span, taints | {Taint(Kind.DEFERRED, key)})
-        deferred.follow = follow
+        deferred.thunk = Thunk(follow)
         return deferred
     machine.allowance -= cost
     allowance, steps, result = machine.allowance, machine.steps, follow()

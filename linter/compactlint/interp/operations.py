@@ -63,9 +63,9 @@ def derive(operation: Hashable, span: Span | None, *operands: Value) -> Unknown:
     if holder is None:
         return unknown_from(span, *operands)
     key = (operation, *map(identity, operands))
-    if key not in holder.derived:
-        holder.derived[key] = unknown_from(span, *operands)
-    return holder.derived[key]
+    if key not in holder.facts.derived:
+        holder.facts.derived[key] = unknown_from(span, *operands)
+    return holder.facts.derived[key]
 
 
 def compute(operation: Callable[..., Any], span: Span | None, *operands: Value, name: Hashable = None) -> Value:
@@ -121,9 +121,9 @@ def _truth(value: Value) -> Guard:
     if type(value) is Known:
         return certain(bool(value.value))
     if type(value) is Unknown:
-        if value.truth is None:
-            value.truth = fresh(value)
-        return value.truth | any_of(item.guard for item in value.items)
+        if value.facts.truth is None:
+            value.facts.truth = fresh(value)
+        return value.facts.truth | any_of(item.guard for item in value.items)
     if type(value) is Text:
         return any_of(guard & _truth(part) for guard, part in value.parts)
     if type(value) is Items or (type(value) is Record and not value.class_name):
@@ -188,11 +188,11 @@ def equals_constant(value: Unknown, constant: Hashable) -> Guard:
         return ~_truth(value) & certain(constant == 0)
     if value.name == POSITION and constant in (-1, None):
         return NEVER
-    if constant not in value.equals:
+    if constant not in value.facts.equals:
         agrees = _truth(value) if constant else ~_truth(value)
-        value.equals[constant] = (test := fresh(value)) & agrees & ~any_of(value.selectors)
-        value.selectors.append(test)
-    return value.equals[constant]
+        value.facts.equals[constant] = (test := fresh(value)) & agrees & ~any_of(value.facts.selectors)
+        value.facts.selectors.append(test)
+    return value.facts.equals[constant]
 
 
 def less(left: Value, right: Value) -> Guard:

@@ -76,12 +76,9 @@ def _elements(value: Value) -> list[Item]:
     if pieces := pieces_of_stream(value):
         return pieces
     unknown = value if type(value) is Unknown else unknown_from(value.span, value)
-    if "element" not in unknown.derived:
-        element = unknown.derived["element"] = unknown.child("[]", unknown.span)
-        unknown.derived["occupied"] = Unknown(None)
-        unknown.derived["occupied"].truth = assumption()
-        element.key = "[]"
-    return [Item(truth(unknown.derived["occupied"]), unknown.derived["element"], is_many=True), *unknown.items]
+    if (facts := unknown.facts).element is None:
+        facts.element = Item(assumption(), unknown.child("[]", unknown.span, "[]"), is_many=True)
+    return [facts.element, *unknown.items]
 
 
 def walk(machine: Machine, value: Value, span: Span) -> Iterator[Item]:
@@ -172,8 +169,8 @@ def length(machine: Machine, value: Value, span: Span) -> Value:
         return compute(len, span, value)
     count = Unknown(span, frozenset(taint for taint in value.taints if taint.kind is Kind.DEFERRED), LENGTH)
     if type(value) is Unknown and not value.is_changed:
-        count = value.derived.setdefault(LENGTH, count)
-    count.truth = occupied(value) if isinstance(value, Items | Record) else truth(value)
+        count = value.facts.derived.setdefault(LENGTH, count)
+    count.facts.truth = occupied(value) if isinstance(value, Items | Record) else truth(value)
     return count
 
 

@@ -40,7 +40,7 @@ def snapshot(value: Value, when: Guard, interest: Interest) -> Value:
             return Choice(tuple(kept)) if len(kept) > 1 else kept[0][1] if kept else Unknown(None)
         if type(live) is Unknown and interest.left_out.fullmatch(live.name):
             return ABSENT
-        if type(live) is Unknown and None in live.equals and when.implies(live.equals[None]):
+        if type(live) is Unknown and None in live.facts.equals and when.implies(live.facts.equals[None]):
             return Known(None, live.span)
         if not isinstance(live, Container) or (type(live) is Unknown and not live.is_changed):
             return live

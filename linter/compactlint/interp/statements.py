@@ -48,7 +48,7 @@ def _assign(machine: Machine, node: ir.Assign) -> Value:
     if isinstance(node.value, ir.Binary) and outline.is_same(node.value.left, node.target):
         return _update(machine, node, node.value.operator, node.value.right)
     value = machine.evaluate(node.value)
-    if type(value) is Unknown and node.annotation and value.name[0] == "?" and not value.follow:
+    if type(value) is Unknown and node.annotation and value.name[0] == "?" and not value.thunk.follow:
         value = typed(machine, value, node.annotation, machine.scope, node)
     assign(machine, node.target, value, node.binding, node.value.span)
     return value

@@ -21,7 +21,7 @@ def pieces_of_stream(value: Value) -> list[Item]:
         return [Item(when, data) for when, _, data in events_in(value)]
     pieces = []
     for when, name, data in events_in(value):
-        data.name, data.truth = _DATA_LINE, ALWAYS
+        data.name, data.facts.truth = _DATA_LINE, ALWAYS
         pieces += [Item(when, line) for line in (Known(f"event: {string_of(name)}"), data, Known(""))]
     return pieces
 

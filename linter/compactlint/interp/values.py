@@ -139,40 +139,71 @@ class Arguments(Struct, frozen=True):
         return [*self.positional, self.keywords]
 
 
-class Unknown(Container):
-    """A value that cannot be resolved. Asking it the same thing twice gives the same answer.
+class Facts(Struct):
+    """What the program has asked about a symbol, kept so that asking again gives the same answer."""
 
-    One that comes from a library has the library's dotted name, as in `anthropic.Anthropic().beta`; any other has a
-    name that starts with `?`.
+    truth: Guard | None = None
+    missing: Guard | None = None  # when it is not given, so that a default stands
+    equals: dict[Hashable, Guard] = {}
+    selectors: list[Guard] = []  # a test for each of those constants, of which the first that holds picks it
+    derived: dict[Hashable, "Unknown"] = {}  # the results of operations on it
+    element: Item | None = None  # stands for all that walking it gives
+
+
+class Origin(Struct, frozen=True):
+    """The step by which one symbol was reached from another."""
+
+    parent: "Unknown | None" = None  # what it is an attribute, an element or the result of
+    key: str = ""  # the attribute that it was read from
+    arguments: Arguments | None = None  # when it is the result of a call
+
+
+class Thunk(Struct, frozen=True):
+    """The project's own code that a symbol stands for, since it was not run."""
+
+    follow: Callable[[], Value] | None = None  # runs it after all; None once it has, or if it is too costly
+    resolved: Value | None = None  # what that gave
+    skipped: Function | Class | None = None  # what was called
+
+
+_NO_ORIGIN, _NO_THUNK = Origin(), Thunk()
+
+
+class Unknown(Container):
+    """A symbol: a value that cannot be resolved.
+
+    One that comes from a library has the library's dotted name, as in `httpx.Client().post`; any other has a name that
+    starts with `?`.
     """
 
-    __slots__ = (
-        *("arguments", "declared", "derived", "equals", "follow", "is_changed", "skipped"),
-        *("key", "missing", "name", "parent", "payload", "resolved", "selectors", "truth"),
-    )
+    __slots__ = ("_facts", "declared", "is_changed", "name", "origin", "payload", "thunk")
 
     def __init__(self, span: Span | None, taints: Taints = UNTAINTED, name: str = "?") -> None:
         super().__init__(span)
         self.taints = taints
         self.name = name
-        self.key = ""  # the attribute that it was read from
         self.declared = ""  # its annotation; a known library's class has its full name
-        self.parent: Unknown | None = None  # what it is an attribute, an element or the result of
-        self.arguments: Arguments | None = None  # when it is the result of a call
         self.payload: Value | None = None  # what decoding it gives
-        self.follow: Callable[[], Value] | None = None  # works it out after all, if it was deferred
-        self.resolved: Value | None = None  # what it then turned out to be
         self.is_changed = False
-        self.skipped: Function | Class | None = None  # the project's own code, not run, whose result it is
-        self.truth: Guard | None = None
-        self.missing: Guard | None = None  # when it is not given, so that a default stands
-        self.equals: dict[Hashable, Guard] = {}
-        self.selectors: list[Guard] = []  # a test for each of those constants, of which the first that holds picks it
-        self.derived: dict[Hashable, Unknown] = {}
+        self.origin = _NO_ORIGIN
+        self.thunk = _NO_THUNK
+        self._facts: Facts | None = None  # nothing is ever asked about most symbols
 
-    def child(self, step: str, span: Span | None) -> "Unknown":
+    @property
+    def facts(self) -> Facts:
+        if self._facts is None:
+            self._facts = Facts()
+        return self._facts
+
+    def alias(self, span: Span, taints: Taints) -> "Unknown":
+        """The same symbol at another place: what is learnt about either holds for both."""
+        alias = Unknown(span, taints, self.name)
+        alias._facts, alias.payload = self.facts, self.payload
+        return alias
+
+    def child(self, step: str, span: Span | None, key: str = "", arguments: Arguments | None = None) -> "Unknown":
         child = Unknown(span, self.taints, (self.name if len(self.name) < 300 else "?") + step)
-        child.parent = self
+        child.origin = Origin(self, key, arguments)
         return child
 
     @property
@@ -187,7 +218,7 @@ class Unknown(Container):
         link: Unknown | None = self
         while link is not None:
             yield link
-            link = link.parent
+            link = link.origin.parent
 
 
 class Native(Value):
@@ -268,9 +299,9 @@ def overridable(default: Value, override: Value) -> Value:
     # A flag or a None is there to be replaced; any other default is what ordinarily holds.
     is_placeholder = default is ABSENT or (type(default) is Known and default.value in (None, True, False))
     holder = override if type(override) is Unknown else Unknown(None)
-    if holder.missing is None:
-        holder.missing = fresh() if is_placeholder else assumption()
-    return either(holder.missing, default, override)
+    if holder.facts.missing is None:
+        holder.facts.missing = fresh() if is_placeholder else assumption()
+    return either(holder.facts.missing, default, override)
 
 
 def reachable(*values: Value) -> Iterator[Value]:

@@ -160,8 +160,8 @@ class Request(Struct, eq=False, dict=True):
     def is_for_other_vendors(self, when: Guard) -> bool:
         """Whether a condition picks, from a table of models, only rows that are not Claude's."""
         for key in tested_by(when.given(self.when)):
-            if type(key) is Unknown and any(is_claude(str(name)) for name in key.equals):
-                rows = [str(name) for name, picks in key.equals.items() if name and (when & picks).can_hold()]
+            if type(key) is Unknown and any(is_claude(str(name)) for name in key.facts.equals):
+                rows = [str(name) for name, picks in key.facts.equals.items() if name and (when & picks).can_hold()]
                 return bool(rows) and not any(map(is_claude, rows))
         return False
 

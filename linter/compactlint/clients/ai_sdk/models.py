@@ -32,17 +32,17 @@ def served(model: Value) -> Served:
 
 def transforms_of(model: Value) -> list[Closure]:
     """The `transformParams` of each middleware around a model, outermost first."""
-    if type(model) is not Unknown or not model.arguments or not model.name.endswith(_WRAPPED):
+    if type(model) is not Unknown or not model.origin.arguments or not model.name.endswith(_WRAPPED):
         return []
-    given = part(model.arguments.get(0), "middleware")
+    given = part(model.origin.arguments.get(0), "middleware")
     layers = [item.value for item in given.items] if type(given) is Items else [given]
     own = [transform for layer in layers if type(transform := part(layer, "transformParams")) is Closure]
-    return own + transforms_of(part(model.arguments.get(0), "model"))
+    return own + transforms_of(part(model.origin.arguments.get(0), "model"))
 
 
 def _unwrapped(model: Value) -> Value:
-    while type(model) is Unknown and model.arguments and model.name.endswith(_WRAPPED):
-        model = part(model.arguments.get(0), "model")
+    while type(model) is Unknown and model.origin.arguments and model.name.endswith(_WRAPPED):
+        model = part(model.origin.arguments.get(0), "model")
     return model
 
 
@@ -51,8 +51,8 @@ def _provider(model: Value) -> str:
 
 
 def _id_of(model: Value) -> Value:
-    if type(model) is Unknown and model.arguments and not model.name.startswith("?"):
-        return model.arguments.get(0)
+    if type(model) is Unknown and model.origin.arguments and not model.name.startswith("?"):
+        return model.origin.arguments.get(0)
     return model
 
 

@@ -35,7 +35,7 @@ _HISTORY_KEY = re.compile(r"messages|history", re.IGNORECASE)
 
 
 def adapt(call: Call) -> Value | None:
-    name, receiver = call.callee.name, call.callee.parent
+    name, receiver = call.callee.name, call.callee.origin.parent
     if _TURN.fullmatch(name):
         return turn_from(call)
     if call.method in _ADDS_TURN and receiver:

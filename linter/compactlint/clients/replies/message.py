@@ -23,7 +23,7 @@ class Message:
         self.answers = ~self.compacted if self._pauses() else ALWAYS
         self.calls_tool = self.answers & fresh()
         self.text = exchange.part(Kind.TEXT)
-        self.text.truth = fresh()
+        self.text.facts.truth = fresh()
         exchange.summary.taints = exchange.taint(Kind.SUMMARY)
         self.block = self.block_with(exchange.summary)
         self.text_block = self.typed("TextBlock", type=Known("text"), text=self.text, citations=Unknown(None))
@@ -86,10 +86,10 @@ class Message:
     def _stop_reason(self) -> Value:
         taints = self.exchange.taint(Kind.STOP_REASON)
         ordinary = Unknown(None, taints)
-        ordinary.truth = ALWAYS
+        ordinary.facts.truth = ALWAYS
         if self.answers is ALWAYS and not self.exchange.is_on_demand:
             return ordinary
-        ordinary.equals["compaction"] = NEVER
+        ordinary.facts.equals["compaction"] = NEVER
         return either(self.compacted, Known("compaction", None, taints), ordinary)
 
     def _usage(self) -> Record:

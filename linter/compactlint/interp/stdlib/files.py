@@ -32,7 +32,7 @@ def _read(machine: Machine, path: Value, arguments: Arguments) -> Value | None:
         module = program.files.module(found) if program.files.is_file(found) else None
         if module and module.source.family is DATA:
             contents = Unknown(arguments.span)
-            contents.truth, contents.payload = ALWAYS, data_in(machine, module)
+            contents.facts.truth, contents.payload = ALWAYS, data_in(machine, module)
             return contents
     return None
 

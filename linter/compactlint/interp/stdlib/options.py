@@ -41,14 +41,14 @@ def _add_argument(machine: Machine, parser: Unknown, arguments: Arguments) -> Va
     name = string_of(arguments.get(None, "dest")) or option_name(max(flags, key=len, default=""))
     if (default := arguments.get(None, "default")) is not ABSENT:
         owner = next((link for link in parser.ancestry() if link.name.endswith("ArgumentParser()")), parser)
-        parsed = owner.derived.setdefault("parsed", Unknown(arguments.span))
+        parsed = owner.facts.derived.setdefault("parsed", Unknown(arguments.span))
         parsed.entries[name] = Entry(overridable(default, Unknown(arguments.span)))
     return Unknown(arguments.span)
 
 
 @method((Unknown,), "parse_args")
 def _parse_arguments(machine: Machine, parser: Unknown, arguments: Arguments) -> Value | None:
-    return parser.derived.get("parsed")
+    return parser.facts.derived.get("parsed")
 
 
 @method((Unknown,), "option")
@@ -56,7 +56,7 @@ def _commander_option(machine: Machine, program: Unknown, arguments: Arguments) 
     if arguments.span.family is PYTHON or len(arguments.positional) < 3:
         return None
     if type(default := arguments.positional[-1]) is not Closure:
-        parsed = _command_of(program).derived.setdefault("parsed", Unknown(arguments.span))
+        parsed = _command_of(program).facts.derived.setdefault("parsed", Unknown(arguments.span))
         key = _commander_key(string_of(arguments.get(0)) or "")
         parsed.entries[key] = Entry(overridable(default, Unknown(arguments.span)))
     return program
@@ -64,7 +64,7 @@ def _commander_option(machine: Machine, program: Unknown, arguments: Arguments) 
 
 @method((Unknown,), "opts")
 def _commander_options(machine: Machine, program: Unknown, arguments: Arguments) -> Value | None:
-    return _command_of(program).derived.get("parsed")
+    return _command_of(program).facts.derived.get("parsed")
 
 
 def _command_of(chain: Unknown) -> Unknown:
@@ -133,4 +133,4 @@ def _default_of(machine: Machine, schema: Value) -> Value | None:
 def _calls_behind(built: Value) -> list[tuple[str, Arguments]]:
     """The name and arguments of each call in a chain such as `z.number().default(3)`, last first."""
     links = next((made.ancestry() for made in containers(built) if type(made) is Unknown), ())
-    return [(link.name, link.arguments) for link in links if link.arguments]
+    return [(link.name, link.origin.arguments) for link in links if link.origin.arguments]

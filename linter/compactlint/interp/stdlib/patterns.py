@@ -41,7 +41,7 @@ def _matches(machine: Machine, how: str, pattern: str | None, subject: Value, sp
 
 @method((Unknown,), "test")
 def _test(machine: Machine, expression: Unknown, arguments: Arguments) -> Value | None:
-    given = expression.arguments if expression.name == "RegExp()" else None
+    given = expression.origin.arguments if expression.name == "RegExp()" else None
     if given is None or (pattern := string_of(given.get(0))) is None:
         return None
     flags = "(?i)" if "i" in (string_of(given.get(1)) or "") else ""
@@ -58,7 +58,7 @@ def _python_matcher(how: str) -> None:
 
     @method((Unknown,), how)
     def compiled(machine: Machine, expression: Unknown, arguments: Arguments) -> Value | None:
-        given = expression.arguments if expression.name == "re.compile()" else None
+        given = expression.origin.arguments if expression.name == "re.compile()" else None
         pattern = string_of(given.get(0)) if given and len(given.positional) == 1 else None
         return _matches(machine, how, pattern, arguments.get(0), arguments.span)
 

@@ -134,7 +134,7 @@ def with_default(value: Value, default: Value, *, none_if_absent: bool = True) -
     fallback = Known(None) if default is ABSENT and none_if_absent else default
 
     def resolve(option: Value) -> Value:
-        may_be_missing = type(option) is Unknown and option.parent is not None and option.name != "?string"
+        may_be_missing = type(option) is Unknown and option.origin.parent is not None and option.name != "?string"
         if may_be_missing and not is_nothing(default):
             return overridable(default, option)
         return fallback if option is ABSENT else option

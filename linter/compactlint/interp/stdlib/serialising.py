@@ -12,7 +12,7 @@ from compactlint.interp.values import Arguments, Container, Record, Unknown, Val
 @function("json.dumps", "JSON.stringify", "orjson.dumps")
 def _encode(machine: Machine, arguments: Arguments) -> Value:
     encoded = unknown_from(arguments.span, arguments.get(0))
-    encoded.name, encoded.truth, encoded.payload = "?string", ALWAYS, arguments.get(0)
+    encoded.name, encoded.facts.truth, encoded.payload = "?string", ALWAYS, arguments.get(0)
     return encoded
 
 
