@@ -1,6 +1,7 @@
 """Lowers functions, classes, enums and namespaces. The insides of the first two wait until they are needed."""
 
 from collections.abc import Iterator
+from copy import copy
 from functools import partial
 
 from tree_sitter import Node
@@ -68,7 +69,8 @@ def _function(lowering: Lowering, node: Node, decorators: ir.Body = ()) -> ir.Fu
     if node.type == "method_definition":
         decorators += tuple(_decorators(lowering, node))
     names = tuple(one.name if isinstance(one, ir.Name) else build.first_name(one.span) for one in decorators)
-    name, load = lowering.text(node.child_by_field_name("name")), partial(_function_parts, lowering, node, decorators)
+    name = lowering.text(node.child_by_field_name("name"))
+    load = partial(_function_parts, copy(lowering), node, decorators)  # the copy stays at this depth
     return ir.Function(lowering.span(node), name, load, node.type == "arrow_function", names)
 
 
@@ -126,7 +128,7 @@ def _class(lowering: Lowering, node: Node) -> ir.Node:
     parent = node.parent
     owner = parent if parent and parent.type == "export_statement" and has_token(parent, "decorator") else node
     name = lowering.text(node.child_by_field_name("name"))
-    return ir.Class(lowering.span(owner), name, partial(_class_parts, lowering, node, owner))
+    return ir.Class(lowering.span(owner), name, partial(_class_parts, copy(lowering), node, owner))
 
 
 def _declare(lowering: Lowering, node: Node, value: ir.Node, binding: ir.Binding = ir.Binding.BLOCK) -> ir.Body:
