@@ -13,7 +13,7 @@ from compactlint.base.outcome import Notice
 from compactlint.base.rule import Unchecked
 from compactlint.base.source import Language, Span, language_of
 from compactlint.clients.dispatcher import LIBRARIES
-from compactlint.interp.taints import Kind, Taint
+from compactlint.interp.taints import DEFERRED, Taint
 from compactlint.interp.values import Unknown, record
 from compactlint.model.betas import Betas
 from compactlint.model.fields import Field
@@ -65,7 +65,7 @@ def examine_module(module: Module, files: Files, settings: SettingsByFolder) -> 
 def _unknown_request(site: Site) -> Request:
     """Stands for whatever a run would have met, had it not been cut short."""
     span = site.statement.span
-    config = record(span, edits=Unknown(span, frozenset({Taint(Kind.DEFERRED)})))
+    config = record(span, edits=Unknown(span, frozenset({Taint(DEFERRED)})))
     return Request(span, "unknown", Field(record(span, context_management=config)), Betas(), Tools(), is_sent=False)
 
 

@@ -6,10 +6,11 @@ from compactlint.flow.exchange import Exchange
 from compactlint.flow.gaps import skipped_rewrites
 from compactlint.flow.history import History
 from compactlint.interp.machine import Machine
-from compactlint.interp.taints import Kind
+from compactlint.interp.taints import DEFERRED, PARAMETER
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Unknown, Value, taints_in, tested_by
 from compactlint.model.request import Request
+from compactlint.model.taints import MODEL, Part
 from compactlint.spec.features import Feature
 from compactlint.spec.spelling import WIRE
 
@@ -28,18 +29,18 @@ def needed_by(machine: Machine, exchanges: list[Exchange]) -> set[Hashable]:
         if exchange.compacted:  # a filter may lie between the store and the request
             values += [Value(None, source.taints) for source in _unknown_turns(exchange)]
             values += [call.subject for call in skipped_rewrites(History(machine, exchange, []))]
-    return {taint.subject for taint in taints_in(*values) if taint.kind is Kind.DEFERRED}
+    return {taint.subject for taint in taints_in(*values) if taint.kind is DEFERRED}
 
 
 def _tests_reply(test: Event) -> bool:
     """Whether a block's type or a stop reason is compared with something, which decides what becomes of the block."""
-    return any(taint.kind in (Kind.BLOCK_TYPE, Kind.STOP_REASON) for taint in test.subject.taints | test.value.taints)
+    return any(taint.kind in (Part.BLOCK_TYPE, Part.STOP_REASON) for taint in test.subject.taints | test.value.taints)
 
 
 def _gates(request: Request) -> list[Value]:
     """The unresolved tests that keep an edit from some models, or a beta from an edit that is always there."""
     of_edits = [value for edit in request.edits for value in tested_by(edit.when.given(request.when))]
-    found = [value for value in of_edits if any(taint.kind is Kind.MODEL for taint in value.taints)]
+    found = [value for value in of_edits if any(taint.kind is MODEL for taint in value.taints)]
     if any(request.when.implies(edit.when) for edit in request.edits):
         found += [
             value
@@ -61,7 +62,7 @@ def depends_on_caller(exchange: Exchange) -> bool:
     if exchange.compacted or exchange.request.thinking_on:
         # The history is the caller's own list, or a conversion of it, and not something loaded here.
         values += [source for source in _unknown_turns(exchange) if source.origin.arguments is None]
-    return any(taint.kind is Kind.PARAMETER for taint in taints_in(*values))
+    return any(taint.kind is PARAMETER for taint in taints_in(*values))
 
 
 def _decisive(request: Request) -> list[Value]:

@@ -12,10 +12,11 @@ from compactlint.clients.call import Call
 from compactlint.clients.dispatcher import Dispatcher
 from compactlint.clients.unsent import send_unsent
 from compactlint.flow.exchange import Exchange
+from compactlint.flow.gaps import has_skipped_handler
 from compactlint.flow.judge import judge
 from compactlint.interp import classes, construction
 from compactlint.interp.external import call_back
-from compactlint.interp.following import leads_to_feature
+from compactlint.interp.following import leads_to_focus
 from compactlint.interp.guards import ALWAYS, fresh
 from compactlint.interp.interpreter import Interpreter
 from compactlint.interp.invocation import unknown_arguments
@@ -61,19 +62,19 @@ class _RerunError(Exception):
 
 def run(program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site]) -> Run:
     """Run again, following more each time, until no request depends on code that was passed over."""
-    steps, acts_on_doubts = 0, False
+    steps, havocs_volatile = 0, False
     while True:
         attempt = _Pass(program, entry, focus, owners, may_rerun=steps < budgets.REPEAT_STEPS)
-        attempt.machine.acts_on_doubts = acts_on_doubts
+        attempt.machine.havocs_volatile = havocs_volatile
         try:
             attempt.perform()
         except _RerunError:
             steps += max(attempt.machine.steps, budgets.HELPER_STEPS)
             continue
         steps += attempt.machine.steps
-        if acts_on_doubts or not attempt.is_shut_out():
+        if havocs_volatile or not attempt.is_shut_out():
             break
-        acts_on_doubts = True
+        havocs_volatile = True
     if attempt.builds_nothing():
         # What its helpers return today may rule an edit out, but the edit is still written here, and is checked.
         attempt = _Pass(program, entry, focus, owners, may_rerun=False)
@@ -117,7 +118,7 @@ class _Pass:
 
     def is_shut_out(self) -> bool:
         """Whether the code that mentions an edit never built one, perhaps because of a value that can change."""
-        is_own = self.machine.has_doubts and not self.machine.focus
+        is_own = self.machine.has_read_volatile and not self.machine.focus
         return is_own and not any(exchange.covers for exchange in self.dispatcher.exchanges)
 
     def builds_nothing(self) -> bool:
@@ -138,7 +139,7 @@ class _Pass:
         if site.function:
             self._call(site)
         elif of := self._class_of(site):
-            self._read_fields(construction.stand_in(machine, of))
+            self._read_fields(construction.symbolic_instance(machine, of))
         else:
             scope_of(machine, site.module).run_as_main()
         self._run_leftovers()
@@ -180,7 +181,7 @@ class _Pass:
         decorators = outline.decorator_names(method)
         if "staticmethod" in decorators:
             return of if method.span.family.has_this else None
-        return of if "classmethod" in decorators else construction.stand_in(self.machine, of)
+        return of if "classmethod" in decorators else construction.symbolic_instance(self.machine, of)
 
     def _run_leftovers(self) -> None:
         """Inner functions that lead to a feature and were never called, such as handlers."""
@@ -189,7 +190,7 @@ class _Pass:
         for closure in machine.closures:
             function = closure.function
             is_inner = function.span.source is module.source and function not in tops
-            if is_inner and function not in machine.entered and leads_to_feature(machine, closure):
+            if is_inner and function not in machine.entered and leads_to_focus(machine, closure):
                 result = call_back(machine, closure, unknown_arguments(function.span))
                 self.passes_out |= self.dispatcher.matters(result)
 
@@ -209,7 +210,7 @@ class _Pass:
         needs_caller = any(depends_on_caller(one) or state.changes_global(machine, one) for one in open_requests)
         stores = set() if sent else state.stores_of(machine, self.entry.site)
         followed = frozenset(one.name for one in machine.entered - {node for node, _ in machine.program.too_costly})
-        is_rough = machine.has_skipped_handler
+        is_rough = has_skipped_handler(machine)
         return Run(
             self.entry, exchanges, self.passes_out, needs_caller, stores, followed, steps, self.cut_short, is_rough
         )

@@ -73,6 +73,6 @@ def _globals(machine: Machine) -> list[tuple[ir.Module, str, Value]]:
 def _lasting(machine: Machine, site: Site) -> list[tuple[Store, Value]]:
     variables = scope_of(machine, site.module).variables
     found = [(Store(name, is_attribute=False), value) for name, value in variables.items()]
-    if site.owner and (instance := classes.class_named(machine, site.module, site.owner).stand_in):
+    if site.owner and (instance := classes.class_named(machine, site.module, site.owner).symbolic):
         found += [(Store(str(key), is_attribute=True), entry.value) for key, entry in instance.entries.items()]
     return found

@@ -10,10 +10,10 @@ from compactlint.clients.origins import Step, maker_of
 from compactlint.clients.replies import open_record
 from compactlint.flow.exchange import Exchange
 from compactlint.interp.machine import Machine
-from compactlint.interp.taints import Kind
 from compactlint.interp.values import ABSENT, Known, Record, Unknown, Value, options, record
 from compactlint.model.betas import Betas, ranked
 from compactlint.model.request import Request
+from compactlint.model.taints import Part
 from compactlint.spec.spelling import Spelling
 
 LIBRARIES = ("agno",)
@@ -99,9 +99,9 @@ def _reply(machine: Machine, exchange: Exchange) -> Value:
     """Agno keeps the history itself, blocks and all. Its metrics hold only the top-level counts."""
     metrics = open_record(
         "Metrics",
-        input_tokens=exchange.part(Kind.INPUT_COUNT),
-        output_tokens=exchange.part(Kind.OUTPUT_COUNT),
-        total_tokens=exchange.part(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT),
+        input_tokens=exchange.part(Part.INPUT_COUNT),
+        output_tokens=exchange.part(Part.OUTPUT_COUNT),
+        total_tokens=exchange.part(Part.INPUT_COUNT, Part.OUTPUT_COUNT),
     )
     output = open_record("RunOutput", metrics=metrics)
     exchange.wholes.update((output, metrics))

@@ -16,7 +16,6 @@ from compactlint.interp.external import result_of
 from compactlint.interp.guards import ALWAYS, Guard, fresh
 from compactlint.interp.machine import Machine
 from compactlint.interp.snapshots import Interest, snapshot
-from compactlint.interp.taints import REPLY_KINDS
 from compactlint.interp.values import ABSENT, Arguments, Unknown, Value
 from compactlint.model.betas import Betas
 from compactlint.model.fields import Field
@@ -108,7 +107,7 @@ class Call(Struct, frozen=True):
     def _blank_reply(self, stands_for: Unknown | None) -> Unknown:
         """A reply without a compaction block. It says nothing of what an earlier one held."""
         answer = stands_for or self.result()
-        answer.taints = frozenset(taint for taint in answer.taints if taint.kind not in REPLY_KINDS)
+        answer.taints = frozenset(taint for taint in answer.taints if not taint.kind.is_tracked)
         if stands_for is None:
             answer.sources = []
         return answer

@@ -27,8 +27,8 @@ from compactlint.flow.exchange import Exchange
 from compactlint.flow.stores import is_store
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of
 from compactlint.interp.machine import Machine
-from compactlint.interp.mappings import unsettle
-from compactlint.interp.taints import REPLY_KINDS, Kind
+from compactlint.interp.mappings import havoc
+from compactlint.interp.taints import DEFERRED, UNTAINTED, Taint, Taints
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     Arguments,
@@ -42,9 +42,11 @@ from compactlint.interp.values import (
     is_nothing,
     reachable,
     string_of,
+    taints_in,
 )
 from compactlint.model.betas import HEADER
 from compactlint.model.request import UNRECOGNISED_CLIENT
+from compactlint.model.taints import MODEL, Part
 from compactlint.semantic import guesses
 from compactlint.spec.features import Feature
 from compactlint.spec.turns import ASSISTANT_ROLES
@@ -53,7 +55,7 @@ from compactlint.syntax import ir
 _CLIENTS = (anthropic_sdk, sdk_wrappers, ai_sdk, langchain, litellm, pydantic_ai, agno, bedrock, raw_http)
 _ADAPTERS: tuple[Adapter, ...] = tuple(client.adapt for client in _CLIENTS)
 LIBRARIES = frozenset(name for client in _CLIENTS for name in client.LIBRARIES)
-_FOLLOWED = REPLY_KINDS - {Kind.TOOL_CALL}
+_MODEL = frozenset({Taint(MODEL)})
 _HEADER_OR_BETA = re.compile(r"^(x|anthropic|content|user)-|-\d{4}-\d\d-\d\d$|^(betas|edits)$", re.IGNORECASE)
 _BETA_KEYS = ("betas", "anthropic_beta", "extra_headers", "headers", HEADER)
 _FINISHED_KEYS = ("type", "edits", "role")  # of an edit, a config and a message
@@ -67,6 +69,9 @@ class Dispatcher:
         self._after_sending = after_sending
         self.exchanges: list[Exchange] = []
 
+    def taints_of(self, text: str) -> Taints:
+        return _MODEL if len(text) < 200 and "claude-" in text else UNTAINTED
+
     def intercept(self, callee: Unknown, arguments: Arguments) -> Value | None:
         latest = self.exchanges[-1:]
         result = _adapt(Call(self._machine, callee, arguments, self.exchanges))
@@ -75,7 +80,7 @@ class Dispatcher:
             self._after_sending()
         return result
 
-    def hand_over(self, result: Unknown, arguments: Arguments) -> Value | None:
+    def escape(self, result: Unknown, arguments: Arguments) -> Value | None:
         given = _containers_in(arguments)
         body = next(filter(configures, given), None)
         name = result.name.removesuffix("()").removesuffix(".default").rpartition(".")[2]
@@ -90,7 +95,8 @@ class Dispatcher:
                 held.rest.append((ALWAYS, Unknown(result.span)))
         return answer
 
-    def lost_in(self, arguments: Arguments, since: int, result: Value) -> Value | None:
+    def override_result(self, arguments: Arguments, since: int, result: Value) -> Value | None:
+        """A reply, if the function was given a request to send and no call that sends it was found."""
         bodies = [held for held in _containers_in(arguments) if "messages" in held.entries and configures(held)]
         if not bodies or is_nothing(result) or holds_config(result) or any(one.time > since for one in self.exchanges):
             return None
@@ -102,9 +108,9 @@ class Dispatcher:
         return self._send_external(Unknown(arguments.span, name="?()"), arguments, bodies[0])
 
     def matters(self, *values: Value) -> bool:
-        for held in reachable(*values) if self.expects_reply(self._machine.when) else ():
+        for held in reachable(*values) if self.is_tracking(self._machine.when) else ():
             if string_of(held) in ASSISTANT_ROLES or (
-                held.taints and any(taint.kind in _FOLLOWED for taint in held.taints)
+                held.taints and any(taint.kind.is_tracked and taint.kind is not Part.TOOL_CALL for taint in held.taints)
             ):
                 return True
         return holds_config(*values)
@@ -114,13 +120,17 @@ class Dispatcher:
         texts = [key for one in containers(value) for key in one.entries] + list(map(string_of, held))
         return len(held) == 1 or holds_config(value) or any(_HEADER_OR_BETA.search(str(text)) for text in texts)
 
-    def is_configured(self, value: Value) -> bool:
+    def holds_sought(self, value: Value) -> bool:
         return holds_config(value)
 
-    def expects_reply(self, when: Guard = ALWAYS) -> bool:
+    def expects_hit(self, *values: Value) -> bool:
+        return any(taint.kind is MODEL for taint in taints_in(*values)) or self.matters(*values)
+
+    def is_tracking(self, when: Guard = ALWAYS) -> bool:
         return any(when.overlaps(one.request.when if one.is_on_demand else one.compacted) for one in self.exchanges)
 
-    def another_turn(self, since: int) -> Guard:
+    def another_round(self, since: int) -> Guard:
+        """When a request was sent after this time whose reply has not been seen going back."""
         if self._machine.steps >= budgets.REPEAT_STEPS:
             return NEVER
         recent = [exchange for exchange in self.exchanges if exchange.time > since]
@@ -151,13 +161,13 @@ def _containers_in(arguments: Arguments) -> list[Container]:
 
 def _allow_additions(held: Container, result: Unknown) -> None:
     """External code may add parameters, headers or betas to what it is given, but leaves edits as written."""
-    extra = Unknown(result.span, frozenset(taint for taint in result.taints if taint.kind is Kind.DEFERRED))
+    extra = Unknown(result.span, frozenset(taint for taint in result.taints if taint.kind is DEFERRED))
     if type(held) is Items and all(string_of(item.value) is not None for item in held.items):
         held.items.append(Item(ALWAYS, extra, is_many=True))
     elif type(held) is Record and _may_gain_keys(held, result.span):
         held.rest.append((ALWAYS, extra))
         for key in _BETA_KEYS:
-            unsettle(held, key, extra)
+            havoc(held, key, extra)
 
 
 def _may_gain_keys(mapping: Record, call: Span | None) -> bool:

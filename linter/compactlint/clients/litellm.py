@@ -28,7 +28,6 @@ from compactlint.interp.guards import ALWAYS, Guard, any_of, fresh
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import equal
 from compactlint.interp.sequences import elements
-from compactlint.interp.taints import Kind
 from compactlint.interp.values import (
     ABSENT,
     Item,
@@ -46,6 +45,7 @@ from compactlint.interp.values import (
 from compactlint.model.betas import merged
 from compactlint.model.fields import Field
 from compactlint.model.request import Obstacle, Request
+from compactlint.model.taints import Part
 from compactlint.spec.features import Feature
 from compactlint.spec.models import is_claude
 from compactlint.spec.spelling import Spelling
@@ -233,7 +233,7 @@ def _completion_reply(machine: Machine, exchange: Exchange) -> Value:
     message = Message(machine, exchange)
     extras = record(None, compaction_blocks=guarded((message.compacted, message.block)))
     turn = open_record("Message", role=Known("assistant"), content=message.text, provider_specific_fields=extras)
-    choice = open_record(message=turn, delta=turn, finish_reason=exchange.part(Kind.STOP_REASON))
+    choice = open_record(message=turn, delta=turn, finish_reason=exchange.part(Part.STOP_REASON))
     response = open_record("ModelResponse", choices=listing(None, choice))
     response.items = [Item(ALWAYS, response, is_many=True)]  # streamed, it is its own chunks
     steps = (Access("choices"), Access(0), Access("message"), Access("model_dump", is_call=True))

@@ -5,10 +5,10 @@ from compactlint.flow.blocks import blocks_in, entry
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import CONTENT_KINDS, History
 from compactlint.flow.keeping import keeps
-from compactlint.interp.taints import Kind
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Items, Value, lineage, reachable, strings_in
 from compactlint.model.handling import Loss, LossKind
+from compactlint.model.taints import Part
 
 
 def describe(history: History, content: Value, event: Event, *, is_traced: bool) -> Loss:
@@ -21,21 +21,21 @@ def _culprit(history: History, content: Value) -> tuple[LossKind, Span | None]:
         return _harm_to(history, blocks[0])
     if span := _rejecting_test(history, content):
         return LossKind.FILTER, span
-    reads = [taint.span for taint in history.exchange.taints_on(content, Kind.TEXT) if taint.span]
+    reads = [taint.span for taint in history.exchange.taints_on(content, Part.TEXT) if taint.span]
     return LossKind.TEXT, min(reads, key=lambda read: (read.source.path, read.start), default=None)
 
 
 def _harm_to(history: History, block: Value) -> tuple[LossKind, Span | None]:
     exchange = history.exchange
-    has_summary = exchange.taints_on(entry(block, "content"), Kind.SUMMARY)
-    span = _delta_test(history) if not has_summary or exchange.taints_on(block, Kind.BLOCK_TYPE) else None
+    has_summary = exchange.taints_on(entry(block, "content"), Part.SUMMARY)
+    span = _delta_test(history) if not has_summary or exchange.taints_on(block, Part.BLOCK_TYPE) else None
     return LossKind.UNSIGNED if has_summary else LossKind.UNFILLED, span or block.span
 
 
 def type_tests(history: History) -> list[Event]:
     """The tests that were made on the type of the block, its delta or its iteration."""
     tests = history.events(Action.COMPARE)
-    return [test for test in tests if history.exchange.taints_on(test.subject, Kind.BLOCK_TYPE)]
+    return [test for test in tests if history.exchange.taints_on(test.subject, Part.BLOCK_TYPE)]
 
 
 def _delta_test(history: History) -> Span | None:

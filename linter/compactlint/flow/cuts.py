@@ -13,9 +13,9 @@ from compactlint.flow.stores import is_store
 from compactlint.interp.guards import Guard, any_of
 from compactlint.interp.operations import is_null
 from compactlint.interp.sequences import elements
-from compactlint.interp.taints import Kind
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Container, Items, Unknown, Value, listing, narrow, options, reachable, tested_by
+from compactlint.model.taints import Part
 
 
 class _BlockTest(Struct, frozen=True):
@@ -56,7 +56,7 @@ def _swaps(history: History) -> Iterator[Event]:
 def _empty_results(history: History, event: Event) -> Iterator[Value]:
     """What an event's value can be when compaction has failed, where that is the result without the old turns."""
     exchange = history.exchange
-    if not history.is_after_call(event) or _follows_unseen_check(history, event):
+    if not history.is_after_call(event) or _follows_external_check(history, event):
         return
     for when, new in options(event.value, event.when & exchange.request.when & ~exchange.compacted):
         parts = (
@@ -64,15 +64,15 @@ def _empty_results(history: History, event: Event) -> Iterator[Value]:
             if type(new) is Items
             else [new]
         )
-        is_result = any(exchange.taints_on(narrow(content_of(part), when), Kind.SUMMARY) for part in parts)
+        is_result = any(exchange.taints_on(narrow(content_of(part), when), Part.SUMMARY) for part in parts)
         if is_result and not history.is_held_by(new) and (when & event.when).ordinarily().can_hold():
             yield new
 
 
-def _follows_unseen_check(history: History, event: Event) -> bool:
+def _follows_external_check(history: History, event: Event) -> bool:
     """Whether something waits on what external code, such as a schema, makes of the stop reason."""
     results = [one for one in tested_by(event.when) if type(one) is Unknown and one.origin.parent]
-    return bool(history.exchange.taints_on(listing(None, *results), Kind.STOP_REASON))
+    return bool(history.exchange.taints_on(listing(None, *results), Part.STOP_REASON))
 
 
 def _unchecked_cuts(history: History) -> Iterator[Span]:
@@ -98,7 +98,7 @@ def _cuts(history: History) -> Iterator[tuple[Event, Guard]]:
 def _starts_afresh(history: History, new: Value) -> bool:
     """Whether this is a new list that holds a block or the summary, and takes nothing from another."""
     is_new = type(new) is Items and not new.sources
-    return is_new and bool(blocks_in(new) or history.exchange.taints_on(new, Kind.SUMMARY))
+    return is_new and bool(blocks_in(new) or history.exchange.taints_on(new, Part.SUMMARY))
 
 
 def _block_tests(history: History, when: Guard) -> list[_BlockTest]:
@@ -112,7 +112,7 @@ def _block_tests(history: History, when: Guard) -> list[_BlockTest]:
 
 
 def _checks_summary(when: Guard, tests: list[_BlockTest]) -> bool:
-    if any(taint.kind is Kind.SUMMARY for subject in tested_by(when) for taint in subject.taints):
+    if any(taint.kind is Part.SUMMARY for subject in tested_by(when) for taint in subject.taints):
         return True
     return any(_rules_out_null(when & test.passes, test.summary) for test in tests if test.summary is not None)
 

@@ -9,6 +9,7 @@ from compactlint.interp.sequences import elements
 from compactlint.interp.taints import Kind, Taint, Taints
 from compactlint.interp.values import ABSENT, Arguments, Container, Unknown, Value, lineage, now, taints_in
 from compactlint.model.request import Request
+from compactlint.model.taints import Part
 from compactlint.syntax import ir
 
 
@@ -57,7 +58,7 @@ class Exchange(Struct, eq=False):
 
     def part(self, *kinds: Kind) -> Unknown:
         """A part of the reply, about which only its kind is known."""
-        return Unknown(None, self.taint(*kinds), "?string" if Kind.TEXT in kinds else "?")
+        return Unknown(None, self.taint(*kinds), "?string" if Part.TEXT in kinds else "?")
 
     def taints_on(self, value: Value, *kinds: Kind) -> list[Taint]:
         """This reply's taints of some kinds on a value, or on anything that it holds."""

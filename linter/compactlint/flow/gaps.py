@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from compactlint.base.rule import Unchecked
 from compactlint.flow.history import CONTENT_KINDS, History
 from compactlint.flow.keeping import keeps
-from compactlint.interp.taints import Kind
+from compactlint.interp.machine import Machine
+from compactlint.interp.taints import UNDECODED, Kind
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Unknown, containers, reachable
 from compactlint.model.origins import unresolved
+from compactlint.model.taints import Part
 from compactlint.semantic.index import summary_of
 from compactlint.syntax import ir
 
@@ -17,7 +19,7 @@ def reply_gap(history: History) -> Unchecked | None:
     """Where the reply, whole and as it arrived, is handed to code that was not followed."""
     wholes = {held for held in history.exchange.wholes if containers(held)} | {history.exchange.reply}
     whole = (event for event in _leaving(history) if not wholes.isdisjoint(reachable(event.value)))
-    return _skipped(history, Kind.SUMMARY, Kind.PASS_COUNT) or _first("the reply", whole)
+    return _skipped(history, Part.SUMMARY, Part.PASS_COUNT) or _first("the reply", whole)
 
 
 def history_gap(history: History) -> Unchecked | None:
@@ -26,13 +28,13 @@ def history_gap(history: History) -> Unchecked | None:
     is_resumed = exchange.request.is_runner and history.comes_from_outside
     if (exchange.request.owns_history and not is_resumed) or exchange.request.handling.is_single_turn:
         return None
-    if skipped := _skipped(history, Kind.SUMMARY):
+    if skipped := _skipped(history, Part.SUMMARY):
         return skipped
     if history.sends_bare_summary or any(
         write.adds_block and history.includes(write.target) for write in history.writes
     ):
         return _first("the history", skipped_rewrites(history))
-    leaving = [event for event in _leaving(history) if exchange.taints_on(event.value, *CONTENT_KINDS, Kind.UNDECODED)]
+    leaving = [event for event in _leaving(history) if exchange.taints_on(event.value, *CONTENT_KINDS, UNDECODED)]
     holding = [event for event in leaving if keeps(exchange, event.value)]
     if gap := _first("the compaction block", holding):
         return gap
@@ -48,6 +50,13 @@ def skipped_rewrites(history: History) -> Iterator[Event]:
             changes = summary_of(result.thunk.skipped).changes if isinstance(result.thunk.skipped, ir.Function) else ()
             if history.is_source(result) or any(root.startswith("#") for root, _ in changes):
                 yield event
+
+
+def has_skipped_handler(machine: Machine) -> bool:
+    """Whether a budget kept a run out of code that was handed a reply."""
+    results = (event.subject for event in machine.events[Action.ESCAPE])
+    skipped = (result for result in results if type(result) is Unknown and result.thunk.skipped)
+    return any(taint.kind in (Part.SUMMARY, Part.PASS_COUNT) for result in skipped for taint in result.taints)
 
 
 def _leaving(history: History) -> list[Event]:

@@ -11,12 +11,12 @@ from compactlint.flow.keeping import keeps
 from compactlint.flow.stores import is_store
 from compactlint.interp.guards import Guard, any_of
 from compactlint.interp.machine import Machine
-from compactlint.interp.taints import Kind
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Container, Items, Unknown, Value, containers, lineage, options
 from compactlint.model.fields import Field
+from compactlint.model.taints import Part
 
-CONTENT_KINDS = (Kind.TEXT, Kind.TOOL_CALL, Kind.SUMMARY, Kind.BLOCK_TYPE)
+CONTENT_KINDS = (Part.TEXT, Part.TOOL_CALL, Part.SUMMARY, Part.BLOCK_TYPE)
 
 
 class Write(Struct, frozen=True):
@@ -97,14 +97,14 @@ class History:
 
     def is_bare_summary(self, value: Value) -> bool:
         """Whether the application has taken the summary out of its block, to keep it in its own way."""
-        is_read = any(taint.span for taint in self.exchange.taints_on(value, Kind.SUMMARY))
+        is_read = any(taint.span for taint in self.exchange.taints_on(value, Part.SUMMARY))
         return is_read and not blocks_in(value) and not keeps(self.exchange, value)
 
     @cached_property
     def sends_bare_summary(self) -> bool:
         bodies = [other.request.body for other in self.later]
         parts = [part.value for body in bodies for part in (body.get("system"), *body.get("messages").elements())]
-        return any(self.is_bare_summary(part) and not self.exchange.taints_on(part, Kind.TEXT) for part in parts)
+        return any(self.is_bare_summary(part) and not self.exchange.taints_on(part, Part.TEXT) for part in parts)
 
     def is_written_to(self, value: Value) -> bool:
         return any(write.target is value for write in self.writes)

@@ -12,10 +12,11 @@ from compactlint.flow.history import CONTENT_KINDS, History
 from compactlint.flow.keeping import keeps
 from compactlint.flow.neighbours import Neighbours
 from compactlint.flow.stores import writes_file
-from compactlint.interp.taints import Kind
+from compactlint.interp.taints import DEFERRED, PARAMETER
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Unknown, Value, containers, listing, reachable
 from compactlint.model.handling import Loss, LossKind
+from compactlint.model.taints import Part
 
 _ASSISTANT = re.compile(r"^assistant$|'assistant'")  # as a role, or within SQL
 
@@ -34,7 +35,7 @@ def infer_loss(history: History, neighbours: Neighbours) -> Loss | None:
         return None
     results = list(history.events(Action.RETURN))
     leaving = [*stores, *history.events(Action.ESCAPE), *results]
-    if any(exchange.taints_on(event.value, Kind.SUMMARY) for event in leaving):
+    if any(exchange.taints_on(event.value, Part.SUMMARY) for event in leaving):
         return _translation(history, neighbours, results)
     return _returned_without_block(history, results) or _dead_end(history, neighbours, leaving)
 
@@ -89,7 +90,7 @@ def _dead_end(history: History, neighbours: Neighbours, leaving: list[Event]) ->
     lossy = _lossy(history, leaving)
     if not lossy:
         return None
-    turn = _converted_turn(history) or neighbours.unseen_turn()
+    turn = _converted_turn(history) or neighbours.external_turn()
     telling = next((event for event in lossy if blocks_in(with_pieces(event.value))), lossy[-1])
     return replace(_loss_at(history, telling), write=turn) if turn else None
 
@@ -101,7 +102,7 @@ def _translation(history: History, neighbours: Neighbours, results: list[Event])
     is_converted = len(exchange.sources) > len(exchange.whole_sources) or _is_built_by_project(exchange)
     for event in results:
         translated = _without_raw_reply(exchange, event.value)
-        if _has_text_and_calls(history, translated) and (is_converted or neighbours.unseen_turn()):
+        if _has_text_and_calls(history, translated) and (is_converted or neighbours.external_turn()):
             return replace(describe(history, translated, event, is_traced=False), write=None)
     return None
 
@@ -110,7 +111,7 @@ def _is_built_by_project(exchange: Exchange) -> bool:
     """Whether the messages are what one of the project's functions, too large to follow, makes of an argument."""
     kinds = {taint.kind for source in exchange.sources for taint in source.taints}
     links = [link for source in exchange.sources if type(source) is Unknown for link in source.ancestry()]
-    return {Kind.DEFERRED, Kind.PARAMETER} <= kinds and any(link.sources for link in links)
+    return {DEFERRED, PARAMETER} <= kinds and any(link.sources for link in links)
 
 
 def _without_raw_reply(exchange: Exchange, result: Value) -> Value:
@@ -120,7 +121,7 @@ def _without_raw_reply(exchange: Exchange, result: Value) -> Value:
 
 def _has_text_and_calls(history: History, value: Value) -> bool:
     """Tool calls are answered after the turn that made them, so whatever gathers both goes back as that turn."""
-    return {taint.kind for taint in history.exchange.taints_on(value, *CONTENT_KINDS)} == {Kind.TEXT, Kind.TOOL_CALL}
+    return {taint.kind for taint in history.exchange.taints_on(value, *CONTENT_KINDS)} == {Part.TEXT, Part.TOOL_CALL}
 
 
 def _converted_turn(history: History) -> Span | None:

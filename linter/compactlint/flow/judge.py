@@ -15,6 +15,7 @@ from compactlint.flow.usage import judge_usage
 from compactlint.interp.machine import Machine
 from compactlint.interp.trace import Action
 from compactlint.model.request import Request
+from compactlint.model.taints import Part
 
 
 def judge(machine: Machine, exchanges: list[Exchange]) -> None:
@@ -46,4 +47,6 @@ def _judge_reply(history: History, neighbours: Neighbours) -> None:
 
 
 def _first_block_reads(history: History) -> list[Span]:
-    return [event.span for event in history.events(Action.MISREAD) if event.subject is history.exchange.summary]
+    """`content[0].text` takes the compaction block for a text block."""
+    misses = (event for event in history.events(Action.MISS) if event.name == "text")
+    return [event.span for event in misses if history.exchange.taints_on(event.subject, Part.BLOCK_TYPE)]

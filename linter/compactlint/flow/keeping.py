@@ -5,6 +5,7 @@ from compactlint.flow.exchange import Exchange
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, certain
 from compactlint.interp.taints import Kind
 from compactlint.interp.values import Choice, Container, Option, Record, Unknown, Value, options
+from compactlint.model.taints import Part
 from compactlint.spec.turns import METADATA_KEYS
 
 _DEPTH = 8
@@ -45,17 +46,17 @@ class _Search:
         if is_block(held):
             return self._is_intact(held)
         # The AI SDK's block is a text part that says so in its metadata.
-        if self._exchange.taints_on(entry(held, "text"), Kind.SUMMARY):
+        if self._exchange.taints_on(entry(held, "text"), Part.SUMMARY):
             return certain(any(blocks_in(entry(held, key)) for key in METADATA_KEYS))
         return any_of(guard & self.visit(part, depth) for guard, part in _parts_of(held))
 
     def _is_made_from_whole_block(self, result: Unknown) -> bool:
         kinds = {taint.kind for taint in result.taints if taint.subject is self._exchange}
-        return {Kind.SUMMARY, Kind.BLOCK_TYPE} <= kinds
+        return {Part.SUMMARY, Part.BLOCK_TYPE} <= kinds
 
     def _is_intact(self, block: Container) -> Guard:
-        is_signed = self._has(block, "signature", Kind.SIGNATURE) if self._exchange.is_on_demand else ALWAYS
-        return self._has(block, "content", Kind.SUMMARY) & is_signed
+        is_signed = self._has(block, "signature", Part.SIGNATURE) if self._exchange.is_on_demand else ALWAYS
+        return self._has(block, "content", Part.SUMMARY) & is_signed
 
     def _has(self, block: Container, key: str, kind: Kind) -> Guard:
         """When a key, or an unresolved spread that may supply it, holds a part of the reply."""

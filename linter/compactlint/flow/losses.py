@@ -12,11 +12,12 @@ from compactlint.flow.history import CONTENT_KINDS, History, Write
 from compactlint.flow.inference import infer_loss
 from compactlint.flow.neighbours import Neighbours
 from compactlint.interp.guards import Guard, any_of
-from compactlint.interp.taints import Kind, Taints
+from compactlint.interp.taints import Taints
 from compactlint.interp.trace import Action
 from compactlint.interp.values import Container, Unknown
 from compactlint.model.handling import Loss, LossKind
 from compactlint.model.request import lacks
+from compactlint.model.taints import Part
 
 
 def find_losses(history: History, neighbours: Neighbours) -> list[Loss]:
@@ -38,7 +39,7 @@ def _rebuilt_unsigned(history: History, neighbours: Neighbours) -> Iterator[Loss
     """An on-demand summary is stored without its signature, and connected code makes a block that has none."""
     exchange = history.exchange
     kept = (event.value for event in history.events(Action.ESCAPE, Action.WRITE, Action.ADD, Action.RETURN))
-    drops_signature = exchange.is_on_demand and not any(exchange.taints_on(value, Kind.SIGNATURE) for value in kept)
+    drops_signature = exchange.is_on_demand and not any(exchange.taints_on(value, Part.SIGNATURE) for value in kept)
     if drops_signature and (block := neighbours.unsigned_block()):
         yield Loss(LossKind.UNSIGNED, block, None, is_traced=False)
 
@@ -94,7 +95,7 @@ def _is_swapped_in(history: History, write: Write) -> bool:
 def _is_own_format(history: History, write: Write) -> bool:
     """The application's own format may hold the summary in its own way; what it converts that to is judged."""
     is_wire_format = history.is_sent_as_it_is(write.target) or _is_swapped_in(history, write)
-    return not is_wire_format and bool(history.exchange.taints_on(write.turn, Kind.SUMMARY))
+    return not is_wire_format and bool(history.exchange.taints_on(write.turn, Part.SUMMARY))
 
 
 def _stores_bare_summary(history: History) -> bool:

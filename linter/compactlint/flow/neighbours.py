@@ -53,7 +53,7 @@ class Neighbours:
         tests = (ir.Compare, ir.Case, ir.Assign)
         return any(isinstance(node, tests) for path in self._constants(text) for node in path[-2:])
 
-    def unseen_turn(self) -> Span | None:
+    def external_turn(self) -> Span | None:
         """A place that the run did not reach, where an assistant turn is made from something other than a literal."""
         reached = {made.span for made in self._machine.built}
         return next((span for span, _ in self._computed("assistant") if span not in reached), None)

@@ -10,6 +10,7 @@ from compactlint.interp.taints import Kind
 from compactlint.interp.trace import Action
 from compactlint.interp.values import Items, Known, Unknown, Value, reachable
 from compactlint.model.handling import Handling
+from compactlint.model.taints import Part
 from compactlint.spec.features import Feature
 from compactlint.spec.turns import PAUSE_REASONS
 
@@ -20,14 +21,14 @@ def judge_pause(history: History, neighbours: Neighbours, handling: Handling) ->
         edit.option("pause_after_compaction").equals(True) for edit in exchange.request.edits_of(Feature.COMPACT)
     ):
         return
-    reasons = list(_compared_with(history, Kind.STOP_REASON))
+    reasons = list(_compared_with(history, Part.STOP_REASON))
     named = {text for other in reasons for text in strings_within(other)}
     # A loop that goes on until the turn ends also goes on after a pause.
     goes_on = exchange.is_in_loop and "end_turn" in named and "tool_use" not in named
     if goes_on or BLOCK_TYPE in named or named & PAUSE_REASONS:
         return
     # A list of block types is a filter, and no test.
-    types = [other for other in _compared_with(history, Kind.BLOCK_TYPE) if type(other) is not Items]
+    types = [other for other in _compared_with(history, Part.BLOCK_TYPE) if type(other) is not Items]
     if any(BLOCK_TYPE in text for other in types for text in strings_within(other)):
         handling.pause_gap = Unchecked("the code looks for the block, but not for the stop reason that goes with it")
     elif any(map(_may_name_pause, reasons + types)):
@@ -50,11 +51,11 @@ def _compared_with(history: History, kind: Kind) -> Iterator[Value]:
     """What the stop reason, or the block's type, is compared with."""
     for test in history.machine.events[Action.COMPARE]:
         for ours, other in ((test.subject, test.value), (test.value, test.subject)):
-            is_about_usage = any(taint.kind is Kind.PASS_TYPE for taint in ours.taints) and type(ours) is Known
+            is_about_usage = any(taint.kind is Part.PASS_TYPE for taint in ours.taints) and type(ours) is Known
             if type(ours) is not Items and not is_about_usage and history.exchange.taints_on(ours, kind):
                 yield other
 
 
 def _stop_reason_leaves(history: History) -> bool:
     leaving = history.events(Action.ESCAPE, Action.RETURN)
-    return any(history.exchange.taints_on(event.value, Kind.STOP_REASON) for event in leaving)
+    return any(history.exchange.taints_on(event.value, Part.STOP_REASON) for event in leaving)

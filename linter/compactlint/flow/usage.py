@@ -16,12 +16,13 @@ from compactlint.interp.taints import Kind, Taint
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import ABSENT, Container, Items, Known, Record, Text, Unknown, Value, options, taints_in
 from compactlint.model.handling import Handling, Uncounted
+from compactlint.model.taints import Part
 from compactlint.semantic import guesses
 
-_TOP_LEVEL = (Kind.INPUT_COUNT, Kind.OUTPUT_COUNT)
-_ALL_COUNTS = (*_TOP_LEVEL, Kind.PASS_COUNT)
+_TOP_LEVEL = (Part.INPUT_COUNT, Part.OUTPUT_COUNT)
+_ALL_COUNTS = (*_TOP_LEVEL, Part.PASS_COUNT)
 
-_WHOLE_REPLY = {Kind.TEXT, Kind.SUMMARY, Kind.STOP_REASON}  # what external code made of all of it has these too
+_WHOLE_REPLY = {Part.TEXT, Part.SUMMARY, Part.STOP_REASON}  # what external code made of all of it has these too
 
 
 class _Use(Struct, frozen=True):
@@ -34,7 +35,7 @@ class _Use(Struct, frozen=True):
 def judge_usage(history: History, handling: Handling) -> None:
     """Find the bill that is made without the compaction iteration's counts, or the evidence that they are in it."""
     uses = list(_uses(history))
-    complete = [use for use in uses if any(taint.kind is Kind.PASS_COUNT for taint in use.counts)]
+    complete = [use for use in uses if any(taint.kind is Part.PASS_COUNT for taint in use.counts)]
     handling.counts_passes = bool(complete)
     if not complete:
         handling.uncounted, handling.usage_gap = _uncounted(history, uses), handling.reply_gap
@@ -50,7 +51,7 @@ def _uncounted(history: History, uses: list[_Use]) -> Uncounted | None:
     counts = [taint for use in billed for taint in use.counts if _is_top_level_read(taint)]
     sums = [use for use in billed if use.is_sum]
     # The input alone, merely kept, is the size of the context. A bill has the output too, or adds up.
-    if not sums and not any(taint.kind is Kind.OUTPUT_COUNT for taint in counts):
+    if not sums and not any(taint.kind is Part.OUTPUT_COUNT for taint in counts):
         return None
     reads = dict.fromkeys(span for kind in _TOP_LEVEL for span in _reads_of(kind, counts))
     first_use = (sums or billed)[0]

@@ -40,15 +40,15 @@ from compactlint.syntax import ir
 
 def attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
     value = machine.each(owner, lambda option: _attribute(machine, option, name, span))
-    if _is_doubtful(owner, value):
-        machine.has_doubts = True
-        if machine.acts_on_doubts:
-            return derive(name, span, owner, machine.library("?doubt"))
+    if _is_volatile(owner, value):
+        machine.has_read_volatile = True
+        if machine.havocs_volatile:
+            return derive(name, span, owner, machine.library("?volatile"))
     return value
 
 
-def _is_doubtful(owner: Value, value: Value) -> bool:
-    """Whether other code is likely to change this: a flag in a table of models, or an object's unset field."""
+def _is_volatile(owner: Value, value: Value) -> bool:
+    """Whether other code is likely to change this: a flag in a table of many rows, or an object's unset field."""
     if type(owner) is Choice and sum(type(row) is Record for _, row in owner.options) > 2:
         return any(type(flag) is Known and isinstance(flag.value, bool) for _, flag in options(value))
     return type(owner) is Instance and type(value) is Known and value.value is None
@@ -191,8 +191,8 @@ def store(machine: Machine, owner: Value, key: Value, value: Value, span: Span, 
             if name in container.entries:
                 repeat_growth(machine, container.entries[name].value, value)
             write(machine, container, key_of(which), Entry(value, which.span, written, written is not None), span)
-            if type(container) is Instance and container.settled is not None:
-                container.settled.add(string_of(which) or "")
+            if type(container) is Instance and container.havocked is not None:
+                container.havocked.add(string_of(which) or "")
         elif type(container) is ModuleValue and (module := machine.modules.get(container.path)):
             set_variable(machine, module, string_of(which) or "", value, span)
         return ABSENT

@@ -14,7 +14,7 @@ from compactlint.interp.invocation import invoke, invoke_decorated
 from compactlint.interp.machine import Machine, handles
 from compactlint.interp.mappings import key_value
 from compactlint.interp.scopes import ClassValue, Closure, Instance, Super
-from compactlint.interp.sequences import copy_items, is_exact, settled
+from compactlint.interp.sequences import copy_items, elements_given, is_exact
 from compactlint.interp.stdlib import registry
 from compactlint.interp.values import (
     ABSENT,
@@ -53,8 +53,10 @@ def _evaluate_arguments(machine: Machine, node: ir.Call) -> Arguments:
     for argument in node.arguments:
         if not isinstance(argument, ir.Spread):
             positional.append(machine.evaluate(argument))
-        elif type(spread := machine.evaluate(argument.value)) is Items and is_exact(settled(spread, machine.when)):
-            positional += [item.value for item in settled(spread, machine.when)]
+        elif type(spread := machine.evaluate(argument.value)) is Items and is_exact(
+            elements_given(spread, machine.when)
+        ):
+            positional += [item.value for item in elements_given(spread, machine.when)]
         else:
             positional.append(registry.Splat(spread))
             is_open = True
@@ -83,7 +85,7 @@ def call_method(machine: Machine, receiver: Value, node: ir.Attribute, arguments
             return result
         if owner := _likely_owner(machine, receiver, name, arguments):
             machine.is_guessing = True
-            instance = construction.stand_in(machine, owner)
+            instance = construction.symbolic_instance(machine, owner)
             for key, entry in receiver.entries.items() if type(receiver) is Unknown else ():
                 if entry.key_span:  # it was assigned
                     store(machine, instance, key_value(key, entry), entry.value, entry.key_span, entry.value_span)
@@ -127,9 +129,9 @@ def _interface_of(receiver: Value) -> str:
 def call(machine: Machine, callee: Value, arguments: Arguments) -> Value:
     if arguments.is_open and any(type(value) is registry.Splat for value in arguments.positional):
         fixed = [value for value in arguments.positional if type(value) is not registry.Splat]
-        unseen = [value.value for value in arguments.positional if type(value) is registry.Splat]
+        spreads = [value.value for value in arguments.positional if type(value) is registry.Splat]
         is_own = isinstance(callee, Closure | ClassValue)
-        arguments = replace(arguments, positional=fixed if is_own else [*fixed, unknown_from(arguments.span, *unseen)])
+        arguments = replace(arguments, positional=fixed if is_own else [*fixed, unknown_from(arguments.span, *spreads)])
     return machine.each(callee, lambda option: _call_one(machine, option, arguments))
 
 
@@ -138,7 +140,7 @@ def _call_one(machine: Machine, callee: Value, arguments: Arguments) -> Value:
         return invoke(machine, callee, arguments)
     if type(callee) is Closure:
         run = partial(invoke_decorated, machine, callee, arguments)
-        return follow_call(machine, callee.function, run, arguments, has_reply=classes.holds_reply(machine, callee))
+        return follow_call(machine, callee.function, run, arguments, has_tracked=classes.holds_tracked(machine, callee))
     if type(callee) is ClassValue:
         return follow_call(
             machine, callee.node, partial(construction.instantiate, machine, callee, arguments), arguments

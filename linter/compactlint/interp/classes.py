@@ -13,7 +13,7 @@ from compactlint.interp.mappings import read, stored
 from compactlint.interp.modules import follow_or_defer, scope_of, value_in
 from compactlint.interp.scopes import ClassValue, Closure, Instance, Lazy, Scope
 from compactlint.interp.sharing import after_changes, allow_for_changes
-from compactlint.interp.taints import REPLY_KINDS, Kind, Taint
+from compactlint.interp.taints import PARAMETER, Taint
 from compactlint.interp.values import (
     ABSENT,
     Arguments,
@@ -162,18 +162,18 @@ def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value
         bound = value.bound_to(receiver)
         if {"property", "cached_property"} & set(decorators):
             getter = partial(invoke, machine, bound, Arguments([], Record(span), span))
-            is_needed = name in machine.focus or holds_reply(machine, bound)
+            is_needed = name in machine.focus or holds_tracked(machine, bound)
             return getter() if is_needed else follow_or_defer(machine, span, getter, span)
         return bound
     return ABSENT
 
 
-def holds_reply(machine: Machine, method: Closure) -> bool:
-    """Whether a method reads an attribute that has been given part of a reply, as an accumulator's does."""
-    if not isinstance(method.receiver, Record) or not machine.observer.expects_reply(machine.when):
+def holds_tracked(machine: Machine, method: Closure) -> bool:
+    """Whether a method reads an attribute that holds a tracked value, as an accumulator's does."""
+    if not isinstance(method.receiver, Record) or not machine.observer.is_tracking(machine.when):
         return False
     entries = method.receiver.entries.items()
-    holding = [str(key) for key, entry in entries if any(taint.kind in REPLY_KINDS for taint in taints_in(entry.value))]
+    holding = [str(key) for key, entry in entries if any(taint.kind.is_tracked for taint in taints_in(entry.value))]
     methods = [one.name for one in outline.methods(method.owner.node) if uses_any(one, holding)] if method.owner else []
     return uses_any(method.function, holding + methods)
 
@@ -204,8 +204,8 @@ def instance_attribute(machine: Machine, instance: Instance, name: str, span: Sp
         elif type(value) is Closure or _is_computed(machine, order, name):
             return value
         instance.entries[name] = Entry(after_changes(value, name, instance.changed_paths))
-    if instance.settled is not None and name not in instance.settled:
-        instance.settled.add(name)
+    if instance.havocked is not None and name not in instance.havocked:
+        instance.havocked.add(name)
         value = instance.entries[name].value
         owners = () if type(value) is Unknown else order
         later = [change for of in owners for change in machine.program.changes_of_attribute(of.node, name)]
@@ -216,8 +216,8 @@ def instance_attribute(machine: Machine, instance: Instance, name: str, span: Sp
 
 
 def _open_to_subclasses(value: Value) -> Value:
-    """A class's own default holds here, but a request that depends on it is worth a look at the class's users."""
-    taints = value.taints | {Taint(Kind.PARAMETER)}
+    """A class's own default holds here, but the class's users may replace it as a caller would an argument."""
+    taints = value.taints | {Taint(PARAMETER)}
     if type(value) is Known:
         return Known(value.value, value.span, taints, value.pieces)
     if isinstance(value, Container):

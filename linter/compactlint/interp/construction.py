@@ -113,17 +113,17 @@ def _own_copy(machine: Machine, default: Value, span: Span) -> Value:
     )
 
 
-def stand_in(machine: Machine, of: ClassValue) -> Value:
+def symbolic_instance(machine: Machine, of: ClassValue) -> Value:
     """An instance that was made, and perhaps used, by code that we have not seen."""
-    if of.stand_in is None:
-        of.stand_in = Instance(of, of.node.span, ALWAYS)  # a constructor may mention its own class
+    if of.symbolic is None:
+        of.symbolic = Instance(of, of.node.span, ALWAYS)  # a constructor may mention its own class
         with machine.elsewhere(of.scope):
             made = instantiate(machine, of, unknown_arguments(of.node.span))
         if type(made) is not Instance:
-            of.stand_in = None
+            of.symbolic = None
             return Unknown(of.node.span)
-        made.settled = set()
+        made.havocked = set()
         if "type" in made.entries:
             machine.built.remove(made)  # a class with a tag only declares a shape
-        of.stand_in = made
-    return of.stand_in
+        of.symbolic = made
+    return of.symbolic

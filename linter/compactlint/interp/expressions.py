@@ -26,7 +26,6 @@ from compactlint.interp.operations import (
 from compactlint.interp.scopes import Closure, Frame, Scope
 from compactlint.interp.sequences import add, contains, copy_items, extend, new_items, slice_of
 from compactlint.interp.stdlib.types import instance_test, is_class, type_name
-from compactlint.interp.taints import Kind, Taint
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
@@ -47,7 +46,6 @@ from compactlint.interp.values import (
 )
 from compactlint.syntax import ir
 
-_MODEL = frozenset({Taint(Kind.MODEL)})
 _FIRST_ARM = Known(True)
 # What a config file's loader replaces: `${NAME}` anywhere; or a whole `$NAME`, `{{ name }}` or `os.environ/NAME`.
 _PLACEHOLDER = re.compile(r"\$\{[\w{]|\A(?:\$[A-Z_]\w*|\{\{.*\}\}|os\.environ/\w+)\Z")
@@ -57,8 +55,8 @@ _PLACEHOLDER = re.compile(r"\$\{[\w{]|\A(?:\$[A-Z_]\w*|\{\{.*\}\}|os\.environ/\w
 def _constant(machine: Machine, node: ir.Constant) -> Value:
     if isinstance(node.value, str) and _PLACEHOLDER.search(node.value) and node.span.family is DATA:
         return Unknown(node.span, name="os.environ[]")
-    if isinstance(node.value, str) and len(node.value) < 200 and "claude-" in node.value:
-        return Known(node.value, node.span, _MODEL)
+    if isinstance(node.value, str):
+        return Known(node.value, node.span, machine.observer.taints_of(node.value))
     if isinstance(node.value, int | float) and not abs(node.value) < LARGEST_NUMBER:
         return Unknown(node.span)
     return Known(node.value, node.span)
@@ -206,7 +204,7 @@ def _comparison(machine: Machine, node: ir.Compare) -> Value:
 def _compare(machine: Machine, node: ir.Compare) -> Guard:
     built = len(machine.built)
     left, right = machine.evaluate(node.left), machine.evaluate(node.right)
-    # What is written only to be compared configures nothing.
+    # What is written only to be compared is not kept.
     machine.built[built:] = [made for made in machine.built[built:] if not (made.span and node.span.covers(made.span))]
     machine.log(Action.COMPARE, left, right, node.span)
     match node.operator:

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from compactlint.interp.attributes import followed
-from compactlint.interp.following import leads_to_feature
+from compactlint.interp.following import leads_to_focus
 from compactlint.interp.guards import ALWAYS, assumption
 from compactlint.interp.invocation import invoke_decorated, unknown_arguments
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import identity
 from compactlint.interp.scopes import Closure
-from compactlint.interp.taints import REPLY_KINDS, Kind
+from compactlint.interp.taints import UNDECODED
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     Arguments,
@@ -31,7 +31,7 @@ def call_external(machine: Machine, callee: Unknown, arguments: Arguments) -> Va
         return Unknown(arguments.span)
     result = result_of(machine, callee, arguments)
     machine.log(Action.ESCAPE, result, listing(arguments.span, *arguments.values), arguments.span, callee.name)
-    return _run_callbacks(machine, callee, arguments) or machine.observer.hand_over(result, arguments) or result
+    return _run_callbacks(machine, callee, arguments) or machine.observer.escape(result, arguments) or result
 
 
 def result_of(machine: Machine, callee: Unknown, arguments: Arguments) -> Unknown:
@@ -60,13 +60,11 @@ def _run_callbacks(machine: Machine, callee: Unknown, arguments: Arguments) -> V
         forwarded = replace(arguments, positional=arguments.positional[1:])
         if result := machine.observer.intercept(first, forwarded):
             return result
-    passed_on = frozenset(
-        taint for taint in callee.taints if taint.kind is Kind.UNDECODED or taint.kind not in REPLY_KINDS
-    )
+    passed_on = frozenset(taint for taint in callee.taints if taint.kind.reaches_callbacks)
     answer = None
     for closure in [value for value in reachable(*_literals(arguments)) if type(value) is Closure]:
         is_inline = arguments.span.covers(closure.function.span)
-        if leads_to_feature(machine, closure) or (is_inline and machine.observer.expects_reply()):
+        if leads_to_focus(machine, closure) or (is_inline and machine.observer.is_tracking()):
             given = unknown_arguments(arguments.span, Unknown(arguments.span, passed_on))
             with machine.only(assumption() if closure is not first else ALWAYS):
                 result = call_back(machine, closure, given, returns_here=is_inline and closure is first)
@@ -75,13 +73,13 @@ def _run_callbacks(machine: Machine, callee: Unknown, arguments: Arguments) -> V
 
 
 def call_back(machine: Machine, closure: Closure, arguments: Arguments, *, returns_here: bool = False) -> Value:
-    """Call a function as external code would: with its result leaving our sight, and again if it holds a chat."""
+    """Call a function as external code would: with its result leaving our sight, and again if the observer asks."""
     since = now()
     with machine.only(ALWAYS):
         result = invoke_decorated(machine, closure, arguments)
         if not returns_here:
             machine.log(Action.RETURN, result, result, result.span or closure.function.span, closure.function.name)
-    if not returns_here and (again := machine.observer.another_turn(since)):
+    if not returns_here and (again := machine.observer.another_round(since)):
         with machine.only(again):
             invoke_decorated(machine, closure, arguments)
     return result
@@ -99,4 +97,4 @@ def containers_among(arguments: Arguments) -> list[Value]:
 
 
 def _is_undecoded(value: Value) -> bool:
-    return any(taint.kind is Kind.UNDECODED for taint in value.taints)
+    return any(taint.kind is UNDECODED for taint in value.taints)

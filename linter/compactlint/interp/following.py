@@ -7,7 +7,7 @@ from compactlint.base import budgets
 from compactlint.interp.machine import Machine
 from compactlint.interp.modules import follow_or_defer
 from compactlint.interp.scopes import Closure, Instance
-from compactlint.interp.taints import REPLY_KINDS, Kind, Taint
+from compactlint.interp.taints import DEFERRED, Taint
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     Arguments,
@@ -31,25 +31,25 @@ def follow_call(
     run: Callable[[], Value],
     arguments: Arguments,
     *,
-    has_reply: bool = False,
+    has_tracked: bool = False,
 ) -> Value:
-    """Code that leads to a feature always runs. Other code runs while it is cheap or needed, and within a budget."""
+    """Code that leads to the focus always runs. Other code runs while it is cheap or needed, and within a budget."""
     is_local = any(function.span.covers(node.span) for function in machine.stack)
     if is_local or node.name in machine.focus or (isinstance(node, ir.Function) and machine.program.mentions_in(node)):
         return run()
-    if has_reply or is_handed_something(machine, arguments) or _has_reply_again(machine, node, arguments):
+    if has_tracked or is_handed_something(machine, arguments) or _has_tracked_again(machine, node, arguments):
         since, home = now(), node.span.source.path
         result = _within_budget(machine, node, run, arguments, budgets.CALL_STEPS)
         errors = machine.modules[home].module.errors if home in machine.modules else ()
         machine.program.unread.update((error, None) for error in errors if node.span.covers(error.span))
-        return machine.observer.lost_in(arguments, since, result) or result
+        return machine.observer.override_result(arguments, since, result) or result
     steps = budgets.CALL_STEPS if arguments.span in machine.program.wanted else budgets.HELPER_STEPS
     before, budgeted = machine.when, partial(_within_budget, machine, node, run, arguments, steps)
     result = follow_or_defer(machine, arguments.span, budgeted, arguments.span, taints_in(*arguments.values))
     if machine.when:
         machine.when = before  # what an incidental helper raises is not worth carrying along
     if type(result) is Unknown and result.thunk.follow is budgeted:
-        return _pass_over(machine, node, result, arguments)
+        return _skip(machine, node, result, arguments)
     return result
 
 
@@ -61,48 +61,47 @@ def _within_budget(
     if is_affordable and (result := machine.attempt(run, steps)) is not None:
         return result
     too_costly.update([(node, steps)] if is_affordable else ())
-    taints = taints_in(*arguments.values) | {Taint(Kind.DEFERRED, arguments.span)}
-    return _pass_over(machine, node, Unknown(arguments.span, taints), arguments)
+    taints = taints_in(*arguments.values) | {Taint(DEFERRED, arguments.span)}
+    return _skip(machine, node, Unknown(arguments.span, taints), arguments)
 
 
-def _pass_over(machine: Machine, node: ir.Function | ir.Class, result: Unknown, arguments: Arguments) -> Value:
-    """Treat the project's own code as unseen."""
+def _skip(machine: Machine, node: ir.Function | ir.Class, result: Unknown, arguments: Arguments) -> Value:
+    """Treat the project's own code as external."""
     result.name, result.thunk = f"?.{node.name}()", Thunk(result.thunk.follow, skipped=node)
-    machine.has_skipped_handler |= any(taint.kind in (Kind.SUMMARY, Kind.PASS_COUNT) for taint in result.taints)
     result.sources = [(held, False) for value in arguments.values for held in containers(value)]
     machine.log(Action.ESCAPE, result, listing(arguments.span, *arguments.values), arguments.span, result.name)
-    return machine.observer.hand_over(result, arguments) or result
+    return machine.observer.escape(result, arguments) or result
 
 
-def _has_reply_again(machine: Machine, node: ir.Function | ir.Class, arguments: Arguments) -> bool:
-    """A function that has been followed for one part of a reply is followed for its tool calls too."""
-    is_known = node in machine.entered and machine.observer.expects_reply(machine.when)
-    return is_known and any(taint.kind in REPLY_KINDS for taint in taints_in(*arguments.values))
+def _has_tracked_again(machine: Machine, node: ir.Function | ir.Class, arguments: Arguments) -> bool:
+    """A function that has been followed for one tracked value is followed for those that matter less too."""
+    is_known = node in machine.entered and machine.observer.is_tracking(machine.when)
+    return is_known and any(taint.kind.is_tracked for taint in taints_in(*arguments.values))
 
 
 def is_handed_something(machine: Machine, arguments: Arguments) -> bool:
-    """Whether a call is given a config, a reply, or a callback from code that has one."""
+    """Whether a call is given a value that matters, or a callback from code that has one."""
     callbacks = [value for value in arguments.positional if type(value) is Closure]
     is_running = any(function.span.covers(one.function.span) for one in callbacks for function in machine.stack)
     return (
         is_running
         or _is_handed_callable(machine, arguments)
-        or any(leads_to_feature(machine, one) for one in callbacks)
+        or any(leads_to_focus(machine, one) for one in callbacks)
         or machine.observer.matters(*arguments.values)
     )
 
 
 def _is_handed_callable(machine: Machine, arguments: Arguments) -> bool:
-    """Whether a call is given an object that sends a request when it is itself called."""
+    """Whether a call is given an object that leads to the focus when it is itself called."""
     given = (value for value in reachable(*arguments.values) if type(value) is Instance)
     return "__call__" in machine.focus and any(one.of.node.name in machine.focus for one in given)
 
 
-def leads_to_feature(machine: Machine, closure: Closure) -> bool:
-    """Whether a function mentions one, uses a name that leads to one, or uses a configured model from around it."""
+def leads_to_focus(machine: Machine, closure: Closure) -> bool:
+    """Whether a function mentions what is sought, uses a name that leads to it, or captures a value made with it."""
     function, scope = closure.function, closure.scope.function_scope
     if machine.program.mentions_in(function) or uses_any(function, machine.focus):
         return True
     around = scope.variables.items() if scope.parent else ()
     held = (value for name, value in around if isinstance(value, Unknown | Choice) and uses_any(function, [name]))
-    return any(map(machine.observer.is_configured, held))
+    return any(map(machine.observer.holds_sought, held))

@@ -56,4 +56,4 @@ class Interpreter(Machine):
             return otherwise
         if any(base.name.endswith(("TypedDict", "Protocol", "Enum")) for base in classes.foreign_bases(self, declared)):
             return otherwise
-        return construction.stand_in(self, declared)
+        return construction.symbolic_instance(self, declared)

@@ -12,7 +12,7 @@ from compactlint.interp.modules import ModuleScope, follow_or_defer, value_in
 from compactlint.interp.operations import present
 from compactlint.interp.scopes import Closure, Frame, Instance, Scope, Super
 from compactlint.interp.sequences import elements, new_items
-from compactlint.interp.taints import Kind, Taint
+from compactlint.interp.taints import PARAMETER, Taint
 from compactlint.interp.values import (
     ABSENT,
     Arguments,
@@ -42,7 +42,7 @@ class Given(Struct, frozen=True):
 def unknown_arguments(span: Span, like: Unknown | None = None) -> Arguments:
     """Arguments from a caller that we have not seen."""
     keywords = Record(span)
-    keywords.rest.append((keywords.born, like or Unknown(span, frozenset({Taint(Kind.PARAMETER)}))))
+    keywords.rest.append((keywords.born, like or Unknown(span, frozenset({Taint(PARAMETER)}))))
     return Arguments([], keywords, span, is_open=True)
 
 
@@ -141,11 +141,11 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
 
 def _retries_itself(machine: Machine, closure: Closure) -> bool:
     own = (frame for frame in machine.frames if frame.closure and frame.closure.function is closure.function)
-    return machine.observer.expects_reply() and any(machine.is_retrying(frame.attempts) for frame in own)
+    return machine.observer.is_tracking() and any(machine.is_retrying(frame.attempts) for frame in own)
 
 
 def _recurses_blindly(machine: Machine, closure: Closure, arguments: Arguments) -> bool:
-    """Recursion is followed only down a config that is written out, as when it is copied or merged."""
+    """Recursion is followed only down data that is written out, as when it is copied or merged."""
     running = (frame.closure for frame in machine.frames if frame.closure)
     if not any(other.function is closure.function and other.scope is closure.scope for other in running):
         return False
@@ -179,7 +179,7 @@ def _with_supplied(machine: Machine, closure: Closure, arguments: Arguments) -> 
     decorators = (value_in(holder, name) for name, holder in holders)
     if not any(type(one) is Closure or (type(one) is Unknown and one.thunk.follow) for one in decorators):
         return arguments
-    taints = frozenset({Taint(Kind.PARAMETER)})
+    taints = frozenset({Taint(PARAMETER)})
     supplied = [Unknown(parameter.span, taints) for parameter in parts.parameters[len(arguments.positional) :]]
     return replace(arguments, positional=[*arguments.positional, *supplied])
 

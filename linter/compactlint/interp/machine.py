@@ -15,6 +15,7 @@ from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, assumption, effort
 from compactlint.interp.scopes import ClassValue, Closure, Frame, Scope
 from compactlint.interp.solver import current_solver
+from compactlint.interp.taints import Taints
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import (
     Arguments,
@@ -51,31 +52,40 @@ class _GiveUpError(Exception):
 
 
 class Observer(Protocol):
-    """What the evaluator asks of the code that knows the API."""
+    """What the evaluator asks of the analysis that uses it.
+
+    It seeks some values, intercepts the calls that take them, and answers with values whose taints it tracks.
+    """
+
+    def taints_of(self, text: str) -> Taints:
+        """The taints of a string literal."""
 
     def intercept(self, callee: Unknown, arguments: Arguments) -> Value | None:
         """The result of a call into a library, if that call is understood."""
 
-    def hand_over(self, callee: Unknown, arguments: Arguments) -> Value | None:
-        """Allow for what external code may do with a request; its result, if that can be told."""
+    def escape(self, callee: Unknown, arguments: Arguments) -> Value | None:
+        """Allow for what external code may do with its arguments; its result, if that can be told."""
 
-    def lost_in(self, arguments: Arguments, since: int, result: Value) -> Value | None:
-        """A reply, if the project's function was given a request to send and no call that sends it was found."""
+    def override_result(self, arguments: Arguments, since: int, result: Value) -> Value | None:
+        """Another result for the project's function, if it should have led to an intercepted call and did not."""
 
     def matters(self, *values: Value) -> bool:
         """Whether code that is given these values must be followed."""
 
     def may_be_part(self, value: Value) -> bool:
-        """Whether a list or a mapping could be a part of a request that other code completes."""
+        """Whether a list or a mapping could be a part of what is sought, which other code completes."""
 
-    def is_configured(self, value: Value) -> bool:
-        """Whether a value holds a config, or was made with one."""
+    def holds_sought(self, value: Value) -> bool:
+        """Whether a value holds what is sought, or was made with it."""
 
-    def expects_reply(self, when: Guard = ALWAYS) -> bool:
-        """Whether a reply is about on some path under a condition, so that any callback may handle it."""
+    def expects_hit(self, *values: Value) -> bool:
+        """Whether a table of these values ordinarily has the key that it is asked for."""
 
-    def another_turn(self, since: int) -> Guard:
-        """When a request was sent after this time whose reply has not been seen going back."""
+    def is_tracking(self, when: Guard = ALWAYS) -> bool:
+        """Whether a tracked value is live on some path under a condition, so that any callback may handle it."""
+
+    def another_round(self, since: int) -> Guard:
+        """When running the code since this time again would show more of where a tracked value goes."""
 
 
 class Machine(ABC):
@@ -83,10 +93,9 @@ class Machine(ABC):
 
     def __init__(self, program: "Program", focus: frozenset[str]) -> None:
         self.program = program
-        self.focus = focus  # the names that lead to a feature
+        self.focus = focus  # the names that lead to what is sought
         self.allowance = budgets.HELPER_STEPS
         self.follows_helpers = True
-        self.has_skipped_handler = False  # a budget kept it out of code that was handed a reply
         self.steps = 0
         current_solver.cache_clear()
         self._deadline = budgets.STEPS
@@ -99,7 +108,8 @@ class Machine(ABC):
         self.likely_owners: dict[str, Callable[[], ClassValue | None]] = {}  # of methods on unresolved receivers
         self.inherited: dict[Unknown, ClassValue] = {}  # what classes have from a library's base class
         self.is_guessing = False  # a receiver's class was guessed, so what follows is inferred
-        self.has_doubts = self.acts_on_doubts = False  # about values that keep an edit from being built
+        self.has_read_volatile = False  # a value that other code is likely to change
+        self.havocs_volatile = False  # such values are read as unknown
         self.data: dict[ir.Node, Value] = {}
         self.defaults: dict[tuple[ir.Parameter, Value], Value] = {}  # so a rerun takes the same side of each
         self.decorated: dict[ir.Function, Closure | None] = {}
@@ -118,7 +128,7 @@ class Machine(ABC):
 
     @abstractmethod
     def instance_of(self, declared: Value, otherwise: Unknown) -> Value:
-        """A stand-in for a value of a declared class."""
+        """A symbolic instance of a declared class."""
 
     @abstractmethod
     def iterable(self, value: Value, span: Span) -> Value:

@@ -9,7 +9,6 @@ from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, ENVIRONMENT, NEVER, Guard, any_of, assumption, fresh
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import derive, equal, equals_constant, is_null, present, truth
-from compactlint.interp.taints import REPLY_KINDS, Kind
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
@@ -26,7 +25,6 @@ from compactlint.interp.values import (
     is_nothing,
     narrow,
     options,
-    taints_in,
     unknown_from,
 )
 
@@ -74,17 +72,17 @@ def read(machine: Machine, container: Container, key: Hashable, span: Span | Non
     if isinstance(container, Record) and key not in container.entries:
         if isinstance(key, Value):
             return _look_up(machine, container, key, span)
-        if container.on_missing:
-            container.on_missing(key, span)
+        if container.is_watched and span:
+            machine.log(Action.MISS, container, container, span, str(key))
     value = narrow(stored(container, key, span), machine.when)
-    if type(value) is Unknown and value.taints and span and type(container) is not Unknown:
-        return stamp(value, span)
-    return value
+    return read_at(value, span) if value.taints and span and type(container) is not Unknown else value
 
 
-def stamp(value: Unknown, span: Span) -> Unknown:
-    """A part of a reply remembers where it is first read, since that is where a finding points."""
-    if not any(taint.span is None and taint.kind in REPLY_KINDS for taint in value.taints) or value.is_changed:
+def read_at(value: Value, span: Span) -> Value:
+    """Some taints remember where their value is first read, since that is where a finding points."""
+    if type(value) is not Unknown or value.is_changed:
+        return value
+    if not any(taint.span is None and taint.kind.remembers_read for taint in value.taints):
         return value
     truth(value)  # so that the test is about the original, whichever alias is asked first
     copy = value.alias(span, frozenset(replace(taint, span=taint.span or span) for taint in value.taints))
@@ -107,8 +105,7 @@ def _look_up(machine: Machine, table: Record, key: Value, span: Span | None) -> 
         found |= guard
     if table.rest:
         return choose([*hits, (~found, stored(table.rest[0][1], key, span))])
-    values = [value for _, value in hits]
-    if any(taint.kind is Kind.MODEL for taint in taints_in(*values)) or machine.observer.matters(*values):
+    if machine.observer.expects_hit(*(value for _, value in hits)):
         machine.when &= found | ~assumption()
     return choose([*hits, (~found, ABSENT)])
 
@@ -184,7 +181,7 @@ def add_rest(target: Container, rest: Unknown, guard: Guard) -> None:
     target.rest = [*(one for one in target.rest if one[1] is not rest), (earlier | guard, rest)]
 
 
-def unsettle(container: Container, key: Hashable, other: Unknown) -> None:
+def havoc(container: Container, key: Hashable, other: Unknown) -> None:
     """Allow for external code having replaced an entry."""
     if entry := container.entries.get(key):
         container.entries[key] = replace(entry, value=either(fresh(), entry.value, other))

@@ -10,7 +10,7 @@ from compactlint.interp.machine import Machine, handles
 from compactlint.interp.mappings import stored
 from compactlint.interp.scopes import Closure, Lazy, Scope
 from compactlint.interp.sharing import allow_for_changes
-from compactlint.interp.taints import UNTAINTED, Kind, Taint, Taints
+from compactlint.interp.taints import DEFERRED, UNRESOLVED, UNTAINTED, Taint, Taints
 from compactlint.interp.values import (
     ABSENT,
     Choice,
@@ -39,14 +39,14 @@ class ModuleValue(Value):
 
 
 class ModuleScope(Scope):
-    __slots__ = ("done", "is_main", "machine", "module", "reached", "settled")
+    __slots__ = ("done", "is_main", "machine", "module", "reached", "resolved")
 
     def __init__(self, machine: Machine, module: ir.Module) -> None:
         super().__init__(None, ALWAYS)
         self.machine = machine
         self.module = module
         self.done: set[int | ir.Node] = set()  # statements, by their place, and decorators
-        self.settled: set[str] = set()
+        self.resolved: set[str] = set()
         self.reached = len(module.body)  # statements from here on have not happened yet
         self.is_main = False
         span = outline.whole(module)
@@ -58,8 +58,8 @@ class ModuleScope(Scope):
             self.variables.update(__file__=Known(module.source.path), __name__=Known(""))
 
     def find(self, name: str) -> Scope | None:
-        if name not in self.settled:
-            self._settle(name)
+        if name not in self.resolved:
+            self._resolve(name)
         return self if name in self.variables else None
 
     def run_as_main(self) -> None:
@@ -90,7 +90,7 @@ class ModuleScope(Scope):
         summary = summary_of(called.function)
         return bool(summary.lent) or any(root in summary.names for root, _ in summary.changes)
 
-    def _settle(self, name: str) -> None:
+    def _resolve(self, name: str) -> None:
         changers = self.machine.program.changers(self.module)
         body, is_complete = self.module.body, True
         for rank, index in enumerate(changers.get(name, ())):
@@ -102,8 +102,8 @@ class ModuleScope(Scope):
                 self._run(index)
         if name not in self.variables:
             self._import_from_stars(name, changers.get("*", []))
-        if is_complete and name not in self.settled:
-            self.settled.add(name)
+        if is_complete and name not in self.resolved:
+            self.resolved.add(name)
             if name in self.variables and type(value := self.variables[name]) is not Lazy and not self.is_main:
                 changes = self._changes_to(name, value)
                 self._run_registrations(changes)
@@ -120,7 +120,7 @@ class ModuleScope(Scope):
                         self.machine.apply(self.machine.evaluate(decorator), decorator.span, Closure(function, self))
 
     def _changes_to(self, name: str, value: Value) -> list[Change]:
-        """Other files are searched only for what could be a part of a request."""
+        """Other files are searched only for what could be a part of what is sought."""
         program = self.machine.program
         if not isinstance(value, Known | Text | Items | Record | Choice) and value is not ABSENT:
             return []
@@ -136,7 +136,7 @@ class ModuleScope(Scope):
                 self._run(index)
 
     def _import_from_stars(self, name: str, indices: list[int]) -> None:
-        self.settled.add(name)  # star imports may form a cycle
+        self.resolved.add(name)  # star imports may form a cycle
         for star in outline.statements(tuple(self.module.body[index] for index in reversed(indices))):
             if isinstance(star, ir.Import) and star.alias == "*":
                 origin = open_module(self.machine, self.module.source, star.module)
@@ -144,7 +144,7 @@ class ModuleScope(Scope):
                     self.variables[name] = value
                     return
         if self.reached < len(self.module.body):
-            self.settled.discard(name)
+            self.resolved.discard(name)
 
     def _run(self, index: int, when: Guard = ALWAYS) -> Guard:
         if index not in self.done:
@@ -178,7 +178,7 @@ def value_in(scope: Scope, name: str) -> Value:
 def open_module(machine: Machine, importer: Source, specifier: str) -> Value:
     path = machine.program.imports.resolve(importer, specifier)
     if path is None and machine.program.imports.is_unresolved(importer, specifier):
-        return Unknown(None, frozenset({Taint(Kind.UNRESOLVED)}))
+        return Unknown(None, frozenset({Taint(UNRESOLVED)}))
     if path is None:
         return machine.library(specifier.removeprefix("node:"))
     return ModuleValue(path) if path.endswith((".py", ".ts", ".tsx")) else _module_at(machine, path)
@@ -225,12 +225,12 @@ def _rebinds(machine: Machine, package: ir.Module, name: str) -> bool:
 def follow_or_defer(
     machine: Machine, key: Hashable, follow: Callable[[], Value], span: Span, taints: Taints = UNTAINTED, cost: int = 0
 ) -> Value:
-    """Follow code while the run has steps to spare, or once a request has turned out to depend on it."""
+    """Follow code while the run has steps to spare, or once the observer has turned out to depend on it."""
     if machine.follows_helpers and key in machine.program.wanted:
         machine.allowance = max(machine.allowance, budgets.HELPER_STEPS // 2)
         return follow()
     if not machine.follows_helpers or machine.allowance <= cost:
-        deferred = Unknown(span, taints | {Taint(Kind.DEFERRED, key)})
+        deferred = Unknown(span, taints | {Taint(DEFERRED, key)})
         deferred.thunk = Thunk(follow)
         return deferred
     machine.allowance -= cost

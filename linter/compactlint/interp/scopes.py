@@ -60,7 +60,7 @@ class Closure(Value):
 
 
 class ClassValue(Value):
-    __slots__ = ("bases", "members", "node", "scope", "stand_in")
+    __slots__ = ("bases", "members", "node", "scope", "symbolic")
 
     def __init__(self, node: ir.Class, scope: Scope) -> None:
         super().__init__(node.span)
@@ -68,11 +68,11 @@ class ClassValue(Value):
         self.scope = scope
         self.bases: list[Value] | None = None
         self.members: Scope | None = None
-        self.stand_in: Instance | None = None  # an instance whose constructor's arguments are unknown
+        self.symbolic: Instance | None = None  # an instance whose constructor's arguments are unknown
 
 
 class Instance(Record):
-    __slots__ = ("changed_paths", "of", "settled", "undeclared")
+    __slots__ = ("changed_paths", "havocked", "of", "undeclared")
 
     def __init__(self, of: ClassValue, span: Span, born: Guard) -> None:
         super().__init__(span, born, of.node.name or "object")
@@ -80,7 +80,7 @@ class Instance(Record):
         self.undeclared: dict[str, Value] = {}
         self.changed_paths: set[KeyPath] = set()  # by other functions, for the class's defaults that are read later
         # The attributes for which other methods' changes are allowed for; None if we saw its whole life.
-        self.settled: set[str] | None = None
+        self.havocked: set[str] | None = None
 
 
 class Super(Value):

@@ -8,7 +8,7 @@ from compactlint.base import budgets
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
 from compactlint.interp.machine import Machine
-from compactlint.interp.mappings import has_key, key_value, note_change, stamp
+from compactlint.interp.mappings import has_key, key_value, note_change, read_at
 from compactlint.interp.operations import (
     LENGTH,
     compute,
@@ -20,7 +20,7 @@ from compactlint.interp.operations import (
     truth,
 )
 from compactlint.interp.streams import pieces_of_stream
-from compactlint.interp.taints import Kind
+from compactlint.interp.taints import DEFERRED, UNDECODED
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
@@ -43,7 +43,7 @@ from compactlint.interp.values import (
     unknown_from,
 )
 
-FIRST = "<first>"  # the key of a stand-in for a list's first element, for code that takes it by position
+FIRST = "<first>"  # the key of what replaces a list's first element for code that takes it by position
 
 
 def new_items(machine: Machine, span: Span | None, made_from: Value = ABSENT, *, whole: bool = False) -> Items:
@@ -91,7 +91,7 @@ def walk(machine: Machine, value: Value, span: Span) -> Iterator[Item]:
         if item.is_many:
             machine.looping_since = now()
         element = narrow(item.value, machine.when & item.guard)
-        yield replace(item, value=stamp(element, span) if type(element) is Unknown else element)
+        yield replace(item, value=read_at(element, span))
         machine.looping_since = before
 
 
@@ -122,8 +122,7 @@ def extend(machine: Machine, target: Container, source: Value, span: Span) -> No
     source = machine.iterable(source, span)
     target.sources += [(container, True) for container in containers(source) if container is not target]
     for item in elements(source, machine.when):
-        value = stamp(item.value, span) if type(item.value) is Unknown else item.value
-        add(machine, target, replace(item, value=value, position=None), span)
+        add(machine, target, replace(item, value=read_at(item.value, span), position=None), span)
 
 
 def repeat_growth(machine: Machine, old: Value, new: Value) -> Value:
@@ -157,17 +156,17 @@ def is_exact(items: list[Item]) -> bool:
     return all(item.guard is ALWAYS and not item.is_many for item in items)
 
 
-def settled(value: Container, when: Guard) -> list[Item]:
-    """The elements, with those that are sure to be there under a condition marked so."""
+def elements_given(value: Container, when: Guard) -> list[Item]:
+    """The elements, with those that are sure to be there under a condition made unconditional."""
     return [replace(item, guard=ALWAYS) if when.implies(item.guard) else item for item in elements(value, when)]
 
 
 def length(machine: Machine, value: Value, span: Span) -> Value:
-    if type(value) is Items and is_exact(items := settled(value, machine.when)):
+    if type(value) is Items and is_exact(items := elements_given(value, machine.when)):
         return Known(len(items), span)
     if type(value) is Known:
         return compute(len, span, value)
-    count = Unknown(span, frozenset(taint for taint in value.taints if taint.kind is Kind.DEFERRED), LENGTH)
+    count = Unknown(span, frozenset(taint for taint in value.taints if taint.kind is DEFERRED), LENGTH)
     if type(value) is Unknown and not value.is_changed:
         count = value.facts.derived.setdefault(LENGTH, count)
     count.facts.truth = occupied(value) if isinstance(value, Items | Record) else truth(value)
@@ -235,7 +234,7 @@ def slice_of(machine: Machine, value: Value, lower: Value, upper: Value, span: S
     bounds = [Known(None) if is_nothing(bound) else bound for bound in (lower, upper)]
     if type(value) is Known:
         return compute(lambda text, start, stop: text[start:stop], span, value, *bounds, name="slice")
-    if type(value) is Text or any(taint.kind is Kind.UNDECODED for taint in value.taints):
+    if type(value) is Text or any(taint.kind is UNDECODED for taint in value.taints):
         return unknown_from(span, value)
     if not isinstance(value, Items | Unknown):
         return Unknown(span)
@@ -248,7 +247,7 @@ def slice_of(machine: Machine, value: Value, lower: Value, upper: Value, span: S
     if type(value) is Unknown and not value.is_changed:
         return derive("slice", span, value, *bounds)
     made = new_items(machine, span, value)
-    items = settled(value, machine.when)
+    items = elements_given(value, machine.when)
     if is_exact(items) and isinstance(start, int | None) and isinstance(stop, int | None):
         made.items = items[start:stop]
     else:

@@ -1,6 +1,6 @@
 """Decides whether some literals can hold together.
 
-A negated set is a clause, which holds once one of the set's literals is made false. A short DPLL search settles nearly
+A negated set is a clause, which holds once one of the set's literals is made false. A short DPLL search decides nearly
 every question. Where it does not, and the answer has to be exact, a SAT solver takes over.
 """
 
@@ -34,7 +34,7 @@ class _Search:
     def satisfy(self, clauses: list["Guard"]) -> bool:
         holding = self.holding
         while clauses and self.visits_left >= 0:
-            unsettled, choice, before = [], None, len(holding)
+            undecided, choice, before = [], None, len(holding)
             for clause in clauses:  # it grows as units are propagated
                 ways = []
                 for literal in clause.negation.literals:
@@ -44,12 +44,12 @@ class _Search:
                         ways.append(literal)
                 else:
                     if len(ways) > 1:
-                        unsettled.append(clause)
+                        undecided.append(clause)
                         choice = ways
                     elif not ways or not self._deny(ways[0], clauses):
                         return False
             self.visits_left -= len(clauses)
-            clauses = unsettled
+            clauses = undecided
             if choice and len(holding) == before:
                 literal, trial, self.holding = max(choice, key=_ease), clauses.copy(), holding.copy()
                 if self._deny(literal, trial) and self.satisfy(trial):

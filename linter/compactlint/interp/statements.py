@@ -232,8 +232,8 @@ def _only_paces_retries(loop: ir.For) -> bool:
 
 
 def _goes_round(machine: Machine, since: int, attempts: int, ran: Guard) -> Guard:
-    """When another round would show what becomes of a reply. One that only retries would not."""
-    if not machine.when or not (again := machine.observer.another_turn(since)):
+    """When another round would show what becomes of a tracked value. One that only retries would not."""
+    if not machine.when or not (again := machine.observer.another_round(since)):
         return NEVER
     with machine.only(ran):
         is_retry = _only_retries(machine, since, attempts)
@@ -250,7 +250,7 @@ def _only_retries(machine: Machine, since: int, attempts: int) -> bool:
 
 
 def _is_incidental(value: Value) -> bool:
-    """A count, a delay or an exception, as against a model's name or a new config."""
+    """A count, a delay or an exception, as against a new name or new options."""
     known = (one for _, one in options(value) if type(one) is not Unknown)
     return all(type(one) is Known and type(one.value) in (int, float) for one in known)
 

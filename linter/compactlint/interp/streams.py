@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from compactlint.interp.guards import ALWAYS, Guard
 from compactlint.interp.mappings import stored
-from compactlint.interp.taints import Kind, Taint
+from compactlint.interp.taints import UNDECODED, Taint
 from compactlint.interp.values import Item, Known, Record, Unknown, Value, string_of
 
 _DATA_LINE = "?line"
@@ -31,13 +31,13 @@ def events_in(text: Value) -> Iterator[tuple[Guard, Value, Unknown]]:
     for body in _bodies(text)[-1:]:
         for event in body.items or [Item(ALWAYS, body)]:
             assert isinstance(event.value, Record)
-            data = Unknown(text.span, frozenset({Taint(Kind.UNDECODED, event.value)}))
+            data = Unknown(text.span, frozenset({Taint(UNDECODED, event.value)}))
             yield event.guard, stored(event.value, "type"), data
 
 
 def _bodies(value: Value) -> list[Record]:
     """What a value would decode to, the latest last."""
-    subjects = (taint.subject for taint in value.taints if taint.kind is Kind.UNDECODED)
+    subjects = (taint.subject for taint in value.taints if taint.kind is UNDECODED)
     return sorted((body for body in subjects if isinstance(body, Record)), key=lambda body: body.created)
 
 

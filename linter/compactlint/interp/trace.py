@@ -1,4 +1,4 @@
-"""What happened during a run, kept for the flow analysis to read afterwards."""
+"""What happened during a run, kept for the observer to read afterwards."""
 
 from enum import Enum, auto
 
@@ -17,7 +17,7 @@ class Action(Enum):
     WRITE = auto()  # a container, and what was stored under a key
     REPLACE = auto()  # what a variable or a key held, and what it holds now
     BIND = auto()  # the function or module, and a mapping just assigned to one of its variables
-    MISREAD = auto()  # a summary, twice: its block was taken for a text block
+    MISS = auto()  # a watched mapping, twice; the name is the key that it lacks
     CUT = auto()  # a list that lost elements or was sliced, and the position
     ESCAPE = auto()  # code that cannot be seen, and its arguments
     COMPARE = auto()  # both operands

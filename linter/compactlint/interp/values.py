@@ -108,13 +108,13 @@ class Items(Container):
 class Record(Container):
     """A mapping, or an object."""
 
-    __slots__ = ("class_name", "on_missing", "rest")
+    __slots__ = ("class_name", "is_watched", "rest")
 
     def __init__(self, span: Span | None, born: Guard = ALWAYS, class_name: str = "") -> None:
         super().__init__(span, born)
         self.class_name = class_name  # empty for a plain mapping
         self.rest: list[tuple[Guard, Unknown]] = []  # unresolved spreads, which can hold any key
-        self.on_missing: Callable[[Hashable, Span | None], None] | None = None
+        self.is_watched = False  # reading a key that it lacks is logged
 
 
 class Arguments(Struct, frozen=True):

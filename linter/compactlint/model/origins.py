@@ -1,7 +1,7 @@
 """Says where a value that could not be resolved comes from."""
 
 from compactlint.base.rule import Unchecked
-from compactlint.interp.taints import Kind
+from compactlint.interp.taints import DEFERRED, PARAMETER, UNRESOLVED
 from compactlint.interp.values import Text, Unknown, Value, options, reachable
 
 
@@ -21,10 +21,10 @@ def _origin(unknown: Unknown) -> str:
     kinds = {taint.kind for taint in unknown.taints}
     if any(link.is_environment for link in unknown.ancestry()):
         return "is read from the environment"
-    if Kind.UNRESOLVED in kinds:
+    if UNRESOLVED in kinds:
         return "comes from an import that could not be resolved"
-    if Kind.DEFERRED in kinds:
+    if DEFERRED in kinds:
         return "comes from code that is too large to follow"
-    if Kind.PARAMETER in kinds:
+    if PARAMETER in kinds:
         return "is an argument that no visible caller resolves"
     return "comes from outside the project, or is computed at run time"

@@ -9,12 +9,12 @@ from compactlint.base.intents import Remedy
 from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.interp.guards import NEVER, Guard, any_of
-from compactlint.interp.taints import Kind
 from compactlint.interp.values import Unknown, Value, lineage, options, tested_by
 from compactlint.model.betas import Betas
 from compactlint.model.fields import Constant, Field, Number
 from compactlint.model.handling import Handling
 from compactlint.model.origins import unresolved
+from compactlint.model.taints import MODEL
 from compactlint.spec.features import Feature, feature_of, nearest
 from compactlint.spec.models import Catalogue, Model, is_claude
 from compactlint.spec.spelling import WIRE, Spelling
@@ -242,7 +242,7 @@ def _is_gated(model: Field) -> bool:
     pickers = {value for guard, _ in options(model.value) for value in tested_by(guard)}
     for test in model.when.tests():
         if isinstance(value := test.subject, Value):
-            is_of_model = any(taint.kind is Kind.MODEL for taint in value.taints)
+            is_of_model = any(taint.kind is MODEL for taint in value.taints)
             is_about = is_of_model or (value not in pickers and lineage(value) & pickers)
             # A test decides nothing if the request is sent whichever way it goes.
             if is_about and not all((model.when.ordinarily() & side).can_hold() for side in (test, ~test)):

@@ -11,7 +11,6 @@ from compactlint.interp.guards import ALWAYS, fresh
 from compactlint.interp.machine import Machine
 from compactlint.interp.scopes import Closure
 from compactlint.interp.sequences import elements
-from compactlint.interp.taints import Kind
 from compactlint.interp.values import (
     Arguments,
     Entry,
@@ -25,6 +24,7 @@ from compactlint.interp.values import (
     listing,
     record,
 )
+from compactlint.model.taints import Part
 
 _AFTER_STEP = ("onStepFinish", "onStepEnd")
 _AFTER_ALL = ("onFinish", "onEnd")
@@ -81,7 +81,7 @@ def _result(message: Message, *, has_block_in_response: bool) -> Record:
         content=_parts(message, "providerMetadata"),
         responseMessages=_turns(message, has_block=True),
         response=open_record(messages=_turns(message, has_block=has_block_in_response)),
-        finishReason=message.exchange.part(Kind.STOP_REASON),
+        finishReason=message.exchange.part(Part.STOP_REASON),
     )
 
 
@@ -96,14 +96,14 @@ def _parts(message: Message, metadata_key: str, *, has_block: bool = True) -> Va
         return guarded((message.answers, text))
     metadata = record(None, type=message.block_type())
     if message.exchange.is_on_demand:
-        assign(metadata, signature=message.exchange.part(Kind.SIGNATURE))
+        assign(metadata, signature=message.exchange.part(Part.SIGNATURE))
     block = record(None, type=Known("text"), text=message.exchange.summary)
     block.entries[metadata_key] = Entry(record(None, anthropic=metadata))
     return guarded((message.compacted, block), (message.answers, text))
 
 
 def _add_streams(result: Record, message: Message) -> None:
-    stream = Unknown(None, message.exchange.taint(Kind.SUMMARY, Kind.BLOCK_TYPE))
+    stream = Unknown(None, message.exchange.taint(Part.SUMMARY, Part.BLOCK_TYPE))
     stream.entries[_UI_MESSAGE] = Entry(open_record(role=Known("assistant"), parts=_parts(message, "providerMetadata")))
 
     events = record(None, **{_UI_STREAM: stream})

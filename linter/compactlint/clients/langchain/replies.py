@@ -9,10 +9,10 @@ from compactlint.flow.blocks import blocks_in
 from compactlint.flow.exchange import Exchange
 from compactlint.interp.guards import ALWAYS
 from compactlint.interp.machine import Machine
-from compactlint.interp.mappings import new_record, stamp
+from compactlint.interp.mappings import new_record, read_at
 from compactlint.interp.sequences import elements
-from compactlint.interp.taints import Kind
 from compactlint.interp.values import Item, Known, Record, Value, listing
+from compactlint.model.taints import Part
 
 
 def turn_from(call: Call) -> Value:
@@ -37,7 +37,7 @@ def parsed_reply(call: Call) -> ReplyMaker:
     """An output parser leaves only the text."""
 
     def reply(machine: Machine, exchange: Exchange) -> Value:
-        text = stamp(Message(machine, exchange).text, call.span)
+        text = read_at(Message(machine, exchange).text, call.span)
         return listing(None, text) if _gives_many(call) else text
 
     return reply
@@ -66,7 +66,7 @@ def _ai_message(call: Call, model: Model, message: Message) -> Record:
         content_blocks=content,
         contentBlocks=content,
         text=message.text,
-        usage_metadata=exchange.part(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT),
+        usage_metadata=exchange.part(Part.INPUT_COUNT, Part.OUTPUT_COUNT),
         response_metadata=open_record(usage=message.usage, stop_reason=message.stop_reason),
     )
     exchange.wholes.add(answer)
@@ -76,7 +76,7 @@ def _ai_message(call: Call, model: Model, message: Message) -> Record:
 def _content(call: Call, model: Model, message: Message) -> Value:
     """The content, as far as LangChain sends it again."""
     if model.route is Route.INVOKE_MODEL and not _gives_many(call):
-        return stamp(message.text, call.span)  # the parser of `ChatBedrock` keeps no compaction block
+        return read_at(message.text, call.span)  # the parser of `ChatBedrock` keeps no compaction block
     if call.family is not PYTHON:
         for block in blocks_in(message.content):
             if isinstance(block, Record):

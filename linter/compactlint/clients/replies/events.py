@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from compactlint.clients.replies.message import Message
 from compactlint.clients.replies.objects import open_record
 from compactlint.interp.guards import ALWAYS, Guard
-from compactlint.interp.taints import Kind
 from compactlint.interp.values import Item, Known, Record, Unknown, Value, listing
+from compactlint.model.taints import Part
 
 
 def events_of(message: Message, *, with_snapshots: bool = False) -> list[Item]:
@@ -58,7 +58,7 @@ class _Stream:
 
     def _tool_call(self) -> Iterator[Item]:
         message = self._message
-        piece = message.exchange.part(Kind.TOOL_CALL)
+        piece = message.exchange.part(Part.TOOL_CALL)
         delta = message.typed("InputJSONDelta", type=Known("input_json_delta"), partial_json=piece)
         return self._block(message.calls_tool, 2, message.tool_block_with(Record(None)), delta, message.tool_block)
 
@@ -72,6 +72,6 @@ class _Stream:
         return values if self._has_snapshots else {}
 
     def _event(self, when: Guard, name: str, /, **values: Value) -> Item:
-        event_type = Known(name, None, self._message.exchange.taint(Kind.EVENT))
+        event_type = Known(name, None, self._message.exchange.taint(Part.EVENT))
         class_name = name.title().replace("_", "") + "Event"
         return Item(when, self._message.typed(class_name, type=event_type, **values))

@@ -6,7 +6,7 @@ from compactlint.clients.replies.objects import returning
 from compactlint.flow.exchange import Exchange
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import boolean
-from compactlint.interp.taints import Kind, Taint
+from compactlint.interp.taints import UNDECODED, Taint
 from compactlint.interp.values import Entry, Known, Record, Unknown, Value, either
 
 
@@ -30,4 +30,4 @@ def undecoded(message: Message) -> Unknown:
     if message.exchange.is_streamed:
         body = Record(None)
         body.items = events_of(message)
-    return Unknown(None, frozenset({Taint(Kind.UNDECODED, body)}))
+    return Unknown(None, frozenset({Taint(UNDECODED, body)}))

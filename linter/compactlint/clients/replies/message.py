@@ -1,8 +1,5 @@
 """The message itself, whose parts carry the taints that the flow analysis looks for."""
 
-from collections.abc import Hashable
-
-from compactlint.base.source import Span
 from compactlint.clients.replies.objects import guarded, open_record
 from compactlint.flow.blocks import BLOCK_TYPE
 from compactlint.flow.exchange import Exchange
@@ -10,8 +7,8 @@ from compactlint.interp.guards import ALWAYS, NEVER, fresh
 from compactlint.interp.machine import Machine
 from compactlint.interp.sequences import FIRST
 from compactlint.interp.taints import Kind
-from compactlint.interp.trace import Action
 from compactlint.interp.values import Entry, Items, Known, Record, Unknown, Value, either, record
+from compactlint.model.taints import Part
 
 
 class Message:
@@ -22,12 +19,12 @@ class Message:
         self.compacted = exchange.compacted.given(machine.when)
         self.answers = ~self.compacted if self._pauses() else ALWAYS
         self.calls_tool = self.answers & fresh()
-        self.text = exchange.part(Kind.TEXT)
+        self.text = exchange.part(Part.TEXT)
         self.text.facts.truth = fresh()
-        exchange.summary.taints = exchange.taint(Kind.SUMMARY)
+        exchange.summary.taints = exchange.taint(Part.SUMMARY)
         self.block = self.block_with(exchange.summary)
         self.text_block = self.typed("TextBlock", type=Known("text"), text=self.text, citations=Unknown(None))
-        self.tool_block = self.tool_block_with(exchange.part(Kind.TOOL_CALL))
+        self.tool_block = self.tool_block_with(exchange.part(Part.TOOL_CALL))
         self.stop_reason = self._stop_reason()
         self.usage = self._usage()
         self.content = self._content()
@@ -45,20 +42,20 @@ class Message:
         return made
 
     def block_type(self, name: str = BLOCK_TYPE) -> Known:
-        return Known(name, None, self.exchange.taint(Kind.BLOCK_TYPE))
+        return Known(name, None, self.exchange.taint(Part.BLOCK_TYPE))
 
     def block_with(self, summary: Value) -> Record:
         return self.typed(
             "CompactionBlock",
             type=self.block_type(),
             content=summary,
-            signature=self.exchange.part(Kind.SIGNATURE) if self.exchange.is_on_demand else Known(None),
+            signature=self.exchange.part(Part.SIGNATURE) if self.exchange.is_on_demand else Known(None),
             encrypted_content=Unknown(None),
             tool_changes=Unknown(None),
         )
 
     def tool_block_with(self, tool_input: Value) -> Record:
-        call_id = self.exchange.part(Kind.TOOL_CALL)
+        call_id = self.exchange.part(Part.TOOL_CALL)
         return self.typed("ToolUseBlock", type=Known("tool_use"), id=call_id, name=Unknown(None), input=tool_input)
 
     def _open(self, class_name: str, /, **values: Value) -> Record:
@@ -74,17 +71,12 @@ class Message:
             blocks += [(self.answers, self.text_block), (self.calls_tool, self.tool_block)]
         content = guarded(*blocks)
         first = self.block_with(self.exchange.summary)
-        first.on_missing = self._note_misreading
+        first.is_watched = True
         content.entries[FIRST] = Entry(first)
         return content
 
-    def _note_misreading(self, key: Hashable, span: Span | None) -> None:
-        """`content[0].text` takes the compaction block for a text block."""
-        if key == "text" and span:
-            self.machine.log(Action.MISREAD, self.exchange.summary, self.exchange.summary, span)
-
     def _stop_reason(self) -> Value:
-        taints = self.exchange.taint(Kind.STOP_REASON)
+        taints = self.exchange.taint(Part.STOP_REASON)
         ordinary = Unknown(None, taints)
         ordinary.facts.truth = ALWAYS
         if self.answers is ALWAYS and not self.exchange.is_on_demand:
@@ -93,11 +85,11 @@ class Message:
         return either(self.compacted, Known("compaction", None, taints), ordinary)
 
     def _usage(self) -> Record:
-        pass_type = Known(BLOCK_TYPE, None, self.exchange.taint(Kind.BLOCK_TYPE, Kind.PASS_TYPE))
-        compaction = self._counts(Kind.PASS_COUNT, Kind.PASS_COUNT, type=pass_type)
-        message = self._counts(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT, type=Known("message"))
+        pass_type = Known(BLOCK_TYPE, None, self.exchange.taint(Part.BLOCK_TYPE, Part.PASS_TYPE))
+        compaction = self._counts(Part.PASS_COUNT, Part.PASS_COUNT, type=pass_type)
+        message = self._counts(Part.INPUT_COUNT, Part.OUTPUT_COUNT, type=Known("message"))
         iterations = guarded((self.compacted, compaction), (ALWAYS, message))
-        return self._counts(Kind.INPUT_COUNT, Kind.OUTPUT_COUNT, iterations=iterations)
+        return self._counts(Part.INPUT_COUNT, Part.OUTPUT_COUNT, iterations=iterations)
 
     def _counts(self, of_input: Kind, of_output: Kind, **others: Value) -> Record:
         part = self.exchange.part

@@ -1,19 +1,13 @@
 """The kinds of value that made-up replies are built from."""
 
-from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS
-from compactlint.interp.mappings import stamp
+from compactlint.interp.mappings import read_at
 from compactlint.interp.values import Entry, Item, Items, Native, Option, Record, Unknown, Value, record
-
-
-def as_read_at(value: Value, span: Span) -> Value:
-    """A part of the reply, remembering where the code got hold of it."""
-    return stamp(value, span) if type(value) is Unknown else value
 
 
 def returning(value: Value) -> Native:
     """A method without effects."""
-    return Native(lambda arguments: as_read_at(value, arguments.span))
+    return Native(lambda arguments: read_at(value, arguments.span))
 
 
 def define_methods(owner: Record, **results: Value) -> None:

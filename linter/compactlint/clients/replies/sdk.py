@@ -7,10 +7,11 @@ from compactlint.base.intents import Access
 from compactlint.clients.call import ReplyMaker
 from compactlint.clients.replies.events import events_of
 from compactlint.clients.replies.message import Message
-from compactlint.clients.replies.objects import as_read_at, define_methods, open_record
+from compactlint.clients.replies.objects import define_methods, open_record
 from compactlint.flow.exchange import Exchange, WayBack
 from compactlint.interp.guards import ALWAYS
 from compactlint.interp.machine import Machine
+from compactlint.interp.mappings import read_at
 from compactlint.interp.trace import Action
 from compactlint.interp.values import Arguments, Entry, Item, Known, Native, Record, Value, listing, record, string_of
 from compactlint.spec.turns import BLOCK_TO_DATA
@@ -61,7 +62,7 @@ def _subscription(message: Message, stream: Record) -> Native:
         machine.log(Action.COMPARE, message.block_type(), Known(name), span)
         for item in emitted.get(name or "", ()):
             with machine.only(item.guard):
-                value = as_read_at(item.value, span)
+                value = read_at(item.value, span)
                 snapshot = value if name == "text" else message.whole
                 machine.apply(listener, span, value, snapshot)
         return stream

@@ -53,5 +53,5 @@ def _bind(machine: Machine, callee: Value, arguments: Arguments) -> Value | None
 
 
 def _is_given_options(arguments: Arguments) -> bool:
-    """`model.bind({ … })` binds options, not `this`."""
+    """`runnable.bind({ … })` binds options, not `this`."""
     return arguments.call is not None and any(isinstance(node, ir.Mapping) for node in arguments.call.arguments)

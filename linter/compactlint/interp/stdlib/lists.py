@@ -11,12 +11,12 @@ from compactlint.interp.sequences import (
     contains,
     copy_items,
     elements,
+    elements_given,
     extend,
     is_exact,
     item_at,
     length,
     new_items,
-    settled,
     slice_of,
 )
 from compactlint.interp.stdlib.list_changes import forget_order, reverse
@@ -152,7 +152,7 @@ def _sum(machine: Machine, arguments: Arguments) -> Value:
     machine.log(Action.ACCUMULATE, ABSENT, source, arguments.span)
     if type(source) is not Items or len(arguments.positional) > 1:
         return unknown_from(arguments.span, *arguments.values)
-    items = settled(source, machine.when)
+    items = elements_given(source, machine.when)
     if not is_exact(items):
         return unknown_from(arguments.span, *arguments.values)
     total: Value = Known(0)

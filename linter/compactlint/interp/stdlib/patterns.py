@@ -1,4 +1,4 @@
-"""Regular expressions that test a short known string, such as a block's type or a model's id."""
+"""Regular expressions that test a short known string, such as a tag or an id."""
 
 import re
 import warnings

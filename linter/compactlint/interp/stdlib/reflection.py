@@ -78,6 +78,6 @@ def _has(machine: Machine, owner: Value, name: str | None, span: Span) -> Value:
 def _record_has(machine: Machine, owner: Record, name: str, span: Span) -> Value:
     if not owner.class_name:  # a plain mapping's keys are not attributes
         return Known(name in _DICT_METHODS)
-    if "type" in owner.entries:  # `hasattr(block, "text")` tests the block's type
+    if "type" in owner.entries:  # asking a member of a tagged union for an attribute tests its tag
         machine.log(Action.COMPARE, owner.entries["type"].value, Known(name), span)
     return either(has_key(owner, Known(name)), Known(True), Known(name in DUMP_METHODS))

@@ -5,7 +5,7 @@ from compactlint.interp.guards import ALWAYS
 from compactlint.interp.machine import Machine
 from compactlint.interp.stdlib.copies import deep_copy
 from compactlint.interp.stdlib.registry import call_method, function, method, passing
-from compactlint.interp.taints import Kind
+from compactlint.interp.taints import UNDECODED
 from compactlint.interp.values import Arguments, Container, Record, Unknown, Value, taints_in, unknown_from
 
 
@@ -32,7 +32,7 @@ def _decode(machine: Machine, arguments: Arguments) -> Value:
 def _decoded(machine: Machine, text: Value, span: Span) -> Value:
     if type(text) is Unknown and text.payload is not None:
         return deep_copy(machine, text.payload, span)
-    subjects = [taint.subject for taint in taints_in(text) if taint.kind is Kind.UNDECODED]
+    subjects = [taint.subject for taint in taints_in(text) if taint.kind is UNDECODED]
     if bodies := [body for body in subjects if isinstance(body, Container)]:
         # A buffer has had every earlier line in it, and holds the latest.
         return max(bodies, key=lambda body: body.created)

@@ -10,7 +10,6 @@ from compactlint.interp.operations import boolean, derive, is_null, truth
 from compactlint.interp.scopes import ClassValue, Closure, Instance
 from compactlint.interp.sequences import elements
 from compactlint.interp.stdlib.registry import function
-from compactlint.interp.taints import Kind
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
@@ -90,10 +89,10 @@ def _is_of_class(machine: Machine, value: Record, kind: Value, name: str) -> Gua
         return certain(kind in classes.ancestors(machine, value.of))
     if type(value) is not Record or not name or "type" not in value.entries:
         return truth(derive("instanceof", None, kind, value))
-    block_type = value.entries["type"].value
-    if kind.span and any(taint.kind is Kind.BLOCK_TYPE for taint in block_type.taints):
-        machine.log(Action.COMPARE, block_type, Known(name.lower()), kind.span)
-    # A library's classes are told apart by name: `BetaTextBlock` and `TextBlock` are both a `TextBlock`.
+    tag = value.entries["type"].value
+    if kind.span and any(taint.kind.is_tag for taint in tag.taints):
+        machine.log(Action.COMPARE, tag, Known(name.lower()), kind.span)
+    # A library's classes are told apart by name: `AsyncClient` and `Client` are both a `Client`.
     return certain(name.endswith((value.class_name, "BaseModel")))
 
 
