@@ -12,6 +12,7 @@ from compactlint.interp.operations import derive, equal, equals_constant, is_nul
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
+    ENVIRONMENTS,
     WIDENS_AFTER,
     Container,
     Entry,
@@ -53,7 +54,7 @@ def stored(container: Container, key: Hashable, span: Span | None = None) -> Val
         child = container.child(f".{key}", span, key) if isinstance(key, str) else container.child("[]", span)
         if isinstance(key, Value):
             child.taints |= key.taints
-        if container.is_environment:
+        if container.name in ENVIRONMENTS:
             child.facts.missing = assumption(ENVIRONMENT)
             child.facts.truth = ~child.facts.missing
         container.entries[key] = Entry(child)
@@ -64,7 +65,17 @@ def stored(container: Container, key: Hashable, span: Span | None = None) -> Val
     if computed := [other for other in container.entries if isinstance(other, Value)]:
         wanted = key_value(key, Entry(ABSENT))
         for other in computed:
-            value = either(equal(other, wanted), container.entries[other].value, value)
+            # A loop may have stored one unknown under several keys, and it stands for another value under each.
+            held = choose(
+                (
+                    guard,
+                    derive(key, one.span, one)
+                    if type(one) is Unknown and one.origin.parent and not (one.is_changed or one.origin.arguments)
+                    else one,
+                )
+                for guard, one in options(container.entries[other].value)
+            )
+            value = either(equal(other, wanted), held, value)
     return value
 
 
