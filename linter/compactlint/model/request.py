@@ -9,12 +9,12 @@ from compactlint.base.intents import Remedy
 from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.interp.guards import NEVER, Guard, any_of
-from compactlint.interp.taints import Kind
 from compactlint.interp.values import Unknown, lineage, tested_by
 from compactlint.model.betas import Betas
 from compactlint.model.fields import Constant, Field, Number
 from compactlint.model.handling import Handling
 from compactlint.model.origins import unresolved
+from compactlint.model.taints import MODEL
 from compactlint.spec.features import Feature, feature_of, nearest
 from compactlint.spec.models import Catalogue, Model, is_claude
 from compactlint.spec.spelling import WIRE, Spelling
@@ -214,7 +214,7 @@ class Request(Struct, eq=False, dict=True):
     def models(self, when: Guard | None = None) -> Models:
         """The models that are sent under a condition, such as an edit's."""
         model = self.body.get("model").under(when or self.when)
-        if any(taint.kind is Kind.MODEL for value in tested_by(model.when) for taint in value.taints):
+        if any(taint.kind is MODEL for value in tested_by(model.when) for taint in value.taints):
             return Models([], may_be_other=True)
         names = [name for name in model.constants() if isinstance(name.value, str) and name.value]
         sure = [name for name in names if not _is_gated(name.when)]
