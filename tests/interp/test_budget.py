@@ -11,6 +11,11 @@ from compactlint.interp.interpreter import Interpreter
 from compactlint.interp.values import ABSENT
 
 
+@pytest.fixture(autouse=True)
+def _few_steps(monkeypatch):
+    monkeypatch.setattr(budgets, "STEPS", 10_000)
+
+
 def long_operation():
     """About twice the steps that a run has."""
     tests = [fresh() for _ in range(1000)]
@@ -28,8 +33,8 @@ def test_an_operation_on_conditions_cuts_the_run_short():
 def test_within_a_call_only_that_call_is_given_up():
     machine = Interpreter(None, frozenset())
     with machine.metered():
-        assert machine.attempt(long_operation, budgets.CALL_STEPS) is None
-    assert machine.steps < 2 * budgets.CALL_STEPS
+        assert machine.attempt(long_operation, 2_000) is None
+    assert machine.steps < 4_000
 
 
 def test_a_finished_run_limits_nothing():

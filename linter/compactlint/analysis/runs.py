@@ -23,7 +23,7 @@ from compactlint.interp.invocation import unknown_arguments
 from compactlint.interp.modules import scope_of
 from compactlint.interp.scopes import ClassValue, Closure, Instance
 from compactlint.interp.validators import runs_on_construction
-from compactlint.interp.values import Arguments, Record, Unknown, Value
+from compactlint.interp.values import Unknown, Value, passing
 from compactlint.semantic import outline
 from compactlint.semantic.program import Program
 from compactlint.semantic.references import Site
@@ -101,7 +101,7 @@ class _Pass:
             with machine.metered():
                 self._enter()
                 machine.when = ALWAYS
-                call = Call(machine, Unknown(None), Arguments([], Record(span), span), self.dispatcher.exchanges)
+                call = Call(machine, Unknown(None), passing(span), self.dispatcher.exchanges)
                 send_unsent(call, list(machine.built))
         except budgets.LimitError as error:
             self.cut_short = str(error)

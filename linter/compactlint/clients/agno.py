@@ -30,10 +30,10 @@ _PLAIN_OPTIONS = re.compile(
 
 def adapt(call: Call) -> Value | None:
     if _MODEL.fullmatch(call.callee.name):
-        model = Step(call.result(), call.arguments)
+        model = call.step()
         return call.send(_request(call, model, Unknown(None)), stands_for=model.result)
     if _AGENT.fullmatch(call.callee.name):
-        made = Step(call.result(), call.arguments)
+        made = call.step()
         _send(call, made, is_run=False)
         return made.result
     if call.method in ("run", "arun") and (agent := maker_of(call.callee, _AGENT)):

@@ -64,7 +64,7 @@ def assign(body: Record, **values: Value) -> None:
 
 
 def open_ended(body: Record) -> Record:
-    """The body of a request whose other parts are unknown."""
+    """A mapping whose other keys are unknown."""
     body.rest.append((ALWAYS, Unknown(None)))
     return body
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from compactlint.base.families import Family
 from compactlint.base.source import Span
 from compactlint.clients.edits import edit_spans
-from compactlint.clients.origins import options_of, steps_to
+from compactlint.clients.origins import Step, options_of, steps_to
 from compactlint.clients.tools import tools_of
 from compactlint.flow.exchange import Exchange
 from compactlint.interp.external import result_of
@@ -59,6 +59,9 @@ class Call(Struct, frozen=True):
         An adapter returns it for a call whose options it reads later, which external code would be free to change.
         """
         return result_of(self.machine, self.callee, self.arguments)
+
+    def step(self) -> Step:
+        return Step(self.result(), self.arguments)
 
     def field(self, value: Value, when: Guard = ALWAYS) -> Field:
         """A value as it is now, for the rules to read."""

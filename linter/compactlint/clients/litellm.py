@@ -78,7 +78,7 @@ def adapt(call: Call) -> Value | None:
 
 def _router(call: Call) -> Value:
     """Each deployment is checked by itself, since any of them may be called."""
-    router = Step(call.result(), call.arguments)
+    router = call.step()
     for deployment in _deployments(router):
         with call.machine.only(deployment.guard):
             body = combined(call.arguments.span, part(deployment.value, "litellm_params"))

@@ -115,7 +115,7 @@ def adapt(call: Call) -> Value | None:
     if call.method == "ModelResponse":
         return _turn(call)
     if _AGENT.fullmatch(name):
-        return _stand_in(call)
+        return _make_agent(call)
     if call.method in _RUNS and (agent := maker_of(call.callee, _AGENT)):
         return _run(call, _Run(agent, call.options))
     return None
@@ -138,8 +138,8 @@ def _turn(call: Call) -> Value:
     return turn
 
 
-def _stand_in(call: Call) -> Value:
-    run = _Run(Step(call.result(), call.arguments))
+def _make_agent(call: Call) -> Value:
+    run = _Run(call.step())
     request = _request(call, run, Unknown(None))
     request.is_sent = False
     return call.send(request, through=_used_by(run), stands_for=run.agent.result)

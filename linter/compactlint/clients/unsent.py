@@ -12,7 +12,6 @@ from compactlint.clients.configs import DEPLOYMENT_KEY, Parent, is_under, only_e
 from compactlint.clients.edits import CONFIG_KEYS, configures, edit_spans, is_edit
 from compactlint.flow.blocks import entry
 from compactlint.flow.exchange import Exchange
-from compactlint.interp.stdlib.registry import passing
 from compactlint.interp.values import (
     Container,
     Items,
@@ -22,6 +21,7 @@ from compactlint.interp.values import (
     Value,
     containers,
     listing,
+    passing,
     reachable,
     record,
     strings_in,

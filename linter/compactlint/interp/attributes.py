@@ -17,7 +17,6 @@ from compactlint.interp.sequences import extend, item_at, length, remove, repeat
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
-    Arguments,
     Choice,
     Container,
     Entry,
@@ -33,6 +32,7 @@ from compactlint.interp.values import (
     listing,
     options,
     overridable,
+    passing,
     string_of,
 )
 from compactlint.syntax import ir
@@ -181,7 +181,7 @@ def store(machine: Machine, owner: Value, key: Value, value: Value, span: Span, 
         elif type(container) is Items:
             set_item(machine, container, which, value, span)
         elif type(container) is Instance and (setter := classes.setter_of(machine, container, string_of(which) or "")):
-            invoke(machine, setter, Arguments([value], Record(None), span))
+            invoke(machine, setter, passing(span, value))
         elif type(container) is ClassValue:
             classes.set_class_attribute(machine, container, string_of(which) or "", value, span)
         elif isinstance(container, Container):

@@ -16,7 +16,6 @@ from compactlint.interp.sharing import after_changes, allow_for_changes
 from compactlint.interp.taints import PARAMETER, Taint
 from compactlint.interp.values import (
     ABSENT,
-    Arguments,
     Container,
     Entry,
     Known,
@@ -25,6 +24,7 @@ from compactlint.interp.values import (
     Value,
     either,
     listing,
+    passing,
     taints_in,
 )
 from compactlint.semantic import outline
@@ -161,7 +161,7 @@ def member(machine: Machine, order: list[ClassValue], name: str, receiver: Value
             return value
         bound = value.bound_to(receiver)
         if {"property", "cached_property"} & set(decorators):
-            getter = partial(invoke, machine, bound, Arguments([], Record(span), span))
+            getter = partial(invoke, machine, bound, passing(span))
             is_needed = name in machine.focus or holds_tracked(machine, bound)
             return getter() if is_needed else follow_or_defer(machine, span, getter, span)
         return bound

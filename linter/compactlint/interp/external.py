@@ -17,7 +17,6 @@ from compactlint.interp.values import (
     Thunk,
     Unknown,
     Value,
-    containers,
     listing,
     now,
     reachable,
@@ -44,8 +43,7 @@ def result_of(machine: Machine, callee: Unknown, arguments: Arguments) -> Unknow
         return callee.facts.derived[key]
     result = callee.child("()", arguments.span, arguments=arguments)
     result.taints |= taints_in(*arguments.values)
-    given = [*arguments.positional, *(entry.value for entry in arguments.keywords.entries.values())]
-    result.sources = [(held, False) for value in given for held in containers(value) if type(held) is not Record]
+    result.sources = [(held, False) for held in arguments.containers if type(held) is not Record]
     if callee.thunk.follow:
         result.thunk = Thunk(lambda: machine.call(followed(callee), arguments))
     if plain:
@@ -92,9 +90,4 @@ def _literals(arguments: Arguments) -> list[Value]:
 
 
 def containers_among(arguments: Arguments) -> list[Value]:
-    values = [*arguments.positional, *(entry.value for entry in arguments.keywords.entries.values())]
-    return [held for value in values for held in containers(value) if type(held) is not Unknown or _is_undecoded(held)]
-
-
-def _is_undecoded(value: Value) -> bool:
-    return any(taint.kind is UNDECODED for taint in value.taints)
+    return [held for held in arguments.containers if type(held) is not Unknown or held.has_taint(UNDECODED)]

@@ -28,6 +28,7 @@ from compactlint.interp.values import (
     narrow,
     now,
     overridable,
+    passing,
     unknown_from,
 )
 from compactlint.semantic import outline
@@ -192,7 +193,7 @@ def _decorate(machine: Machine, closure: Closure) -> Closure | None:
                 machine.allowance = max(machine.allowance, budgets.HELPER_STEPS)
                 current.is_undecorated = True
                 if type(decorator := machine.evaluate(node)) is Closure:
-                    result = invoke(machine, decorator, Arguments([current], Record(None), node.span))
+                    result = invoke(machine, decorator, passing(node.span, current))
                     current = result if type(result) is Closure else current
     return current if current is not bare else None
 

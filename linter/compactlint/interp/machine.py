@@ -22,12 +22,12 @@ from compactlint.interp.values import (
     Choice,
     Container,
     Option,
-    Record,
     Unknown,
     Value,
     choose,
     now,
     options,
+    passing,
 )
 from compactlint.syntax import ir
 
@@ -135,7 +135,7 @@ class Machine(ABC):
         """What walking one of the project's own objects gives; any other value as it is."""
 
     def apply(self, callee: Value, span: Span, *positional: Value) -> Value:
-        return self.call(callee, Arguments(list(positional), Record(span), span))
+        return self.call(callee, passing(span, *positional))
 
     def evaluate(self, node: ir.Node) -> Value:
         self.steps += 1

@@ -234,17 +234,16 @@ def slice_of(machine: Machine, value: Value, lower: Value, upper: Value, span: S
     bounds = [Known(None) if is_nothing(bound) else bound for bound in (lower, upper)]
     if type(value) is Known:
         return compute(lambda text, start, stop: text[start:stop], span, value, *bounds, name="slice")
-    if type(value) is Text or any(taint.kind is UNDECODED for taint in value.taints):
+    if type(value) is Text or value.has_taint(UNDECODED):
         return unknown_from(span, value)
     if not isinstance(value, Items | Unknown):
         return Unknown(span)
     start, stop = (bound.value if type(bound) is Known else "?" for bound in bounds)
+    is_opaque = type(value) is Unknown and not value.is_changed
     if start in (None, 0) and stop is None:
-        return (
-            _alias(value, span) if type(value) is Unknown and not value.is_changed else copy_items(machine, span, value)
-        )
+        return copy_unknown(value, span) if is_opaque else copy_items(machine, span, value)
     machine.log(Action.CUT, value, lower, span, "slice")
-    if type(value) is Unknown and not value.is_changed:
+    if is_opaque:
         return derive("slice", span, value, *bounds)
     made = new_items(machine, span, value)
     items = elements_given(value, machine.when)
@@ -255,7 +254,7 @@ def slice_of(machine: Machine, value: Value, lower: Value, upper: Value, span: S
     return made
 
 
-def _alias(value: Container, span: Span) -> Unknown:
+def copy_unknown(value: Container, span: Span) -> Unknown:
     copy = Unknown(span, value.taints)
     copy.sources = [(value, True)]
     return copy

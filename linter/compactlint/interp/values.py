@@ -9,7 +9,7 @@ from msgspec import Struct
 from compactlint.base import budgets
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, assumption, fresh
-from compactlint.interp.taints import UNTAINTED, Taints
+from compactlint.interp.taints import UNTAINTED, Kind, Taints
 from compactlint.syntax.ir import Call, Class, Function, Scalar
 
 ENVIRONMENTS = ("os.environ", "process.env", "Bun.env")
@@ -24,6 +24,9 @@ class Value:
     def __init__(self, span: Span | None, taints: Taints = UNTAINTED) -> None:
         self.span = span
         self.taints = taints
+
+    def has_taint(self, kind: Kind) -> bool:
+        return any(taint.kind is kind for taint in self.taints)
 
 
 ABSENT = Value(None)  # a missing key, or JavaScript's `undefined`
@@ -139,6 +142,12 @@ class Arguments(Struct, frozen=True):
     def values(self) -> list[Value]:
         return [*self.positional, self.keywords]
 
+    @property
+    def containers(self) -> list[Container]:
+        """Those that are passed themselves, by position or by keyword."""
+        given = [*self.positional, *(entry.value for entry in self.keywords.entries.values())]
+        return [held for value in given for held in containers(value)]
+
 
 class Facts(Struct):
     """What the program has asked about a symbol, kept so that asking again gives the same answer."""
@@ -232,6 +241,11 @@ def record(span: Span | None, /, **values: Value) -> Record:
     made = Record(span)
     made.entries = {key: Entry(value) for key, value in values.items()}
     return made
+
+
+def passing(span: Span, *positional: Value) -> Arguments:
+    """The arguments of a call that is not written in the program."""
+    return Arguments(list(positional), Record(span), span)
 
 
 def listing(span: Span | None, *values: Value) -> Items:

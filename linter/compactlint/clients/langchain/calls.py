@@ -68,12 +68,12 @@ def _make_model(call: Call) -> Value | None:
 
 
 def _make_agent(call: Call) -> Value:
-    agent = Step(call.result(), call.arguments)
+    agent = call.step()
 
-    def stand_in(model: Model) -> Value:
+    def send_as_made(model: Model) -> Value:
         return call.send(request_for(call, model, Unknown(None)), through=(model.bound,), stands_for=agent.result)
 
-    _with_each_model(call, agent, stand_in)
+    _with_each_model(call, agent, send_as_made)
     return agent.result
 
 

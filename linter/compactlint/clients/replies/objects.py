@@ -1,8 +1,8 @@
 """The kinds of value that made-up replies are built from."""
 
-from compactlint.interp.guards import ALWAYS
+from compactlint.clients.bodies import list_of, open_ended
 from compactlint.interp.mappings import read_at
-from compactlint.interp.values import Entry, Item, Items, Native, Option, Record, Unknown, Value, record
+from compactlint.interp.values import Entry, Item, Items, Native, Option, Record, Value, record
 
 
 def returning(value: Value) -> Native:
@@ -18,12 +18,9 @@ def open_record(class_name: str = "", /, **values: Value) -> Record:
     """An object that has other attributes too, which tell nothing about the reply."""
     made = record(None, **values)
     made.class_name = class_name
-    made.rest.append((ALWAYS, Unknown(None)))
-    return made
+    return open_ended(made)
 
 
 def guarded(*values: Option) -> Items:
     """A list in which each element is there under its own condition."""
-    made = Items(None)
-    made.items = [Item(guard, value) for guard, value in values]
-    return made
+    return list_of([Item(guard, value) for guard, value in values])

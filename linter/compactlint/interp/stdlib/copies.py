@@ -9,7 +9,7 @@ from compactlint.base.source import Span
 from compactlint.interp.machine import Machine
 from compactlint.interp.mappings import copy_record, index_fields, merge
 from compactlint.interp.scopes import Instance
-from compactlint.interp.sequences import copy_items, elements
+from compactlint.interp.sequences import copy_items, copy_unknown, elements
 from compactlint.interp.stdlib.registry import LISTS, function, method
 from compactlint.interp.values import (
     ABSENT,
@@ -105,8 +105,7 @@ def _copy_object(machine: Machine, source: Value, span: Span) -> Record:
 
 @method((Unknown,), "copy")
 def _copy_unknown(machine: Machine, source: Unknown, arguments: Arguments) -> Value:
-    made = Unknown(arguments.span, source.taints)
-    made.sources = [(source, True)]
+    made = copy_unknown(source, arguments.span)
     made.items, made.entries = list(source.items), dict(source.entries)
     made.is_changed = source.is_changed
     return made

@@ -8,7 +8,7 @@ from compactlint.interp.machine import Machine
 from compactlint.interp.operations import boolean, truth
 from compactlint.interp.sequences import add, copy_items, elements, new_items, visit, walk
 from compactlint.interp.stdlib.lists import add_flattened, list_from, position_if
-from compactlint.interp.stdlib.registry import LISTS, function, method, passing
+from compactlint.interp.stdlib.registry import LISTS, function, method
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
@@ -22,6 +22,7 @@ from compactlint.interp.values import (
     choose,
     either,
     is_nothing,
+    passing,
     string_of,
     unknown_from,
 )
@@ -92,11 +93,11 @@ def _filter(machine: Machine, source: Value, arguments: Arguments) -> Value | No
         return None
     made = new_items(machine, arguments.span, source)
 
-    def sift(element: Value) -> None:
+    def keep_if(element: Value) -> None:
         passes = truth(_call_back(machine, arguments, element))
         add(machine, made, Item(passes, element), arguments.span)
 
-    visit(machine, source, arguments.span, sift)
+    visit(machine, source, arguments.span, keep_if)
     return made
 
 
@@ -129,23 +130,14 @@ def _first_of(matches: list[Option], otherwise: Value) -> Value:
     return choose([*firsts, (~earlier, otherwise)])
 
 
-def _is_search(source: Value, arguments: Arguments) -> bool:
-    """A string has a `find` too, which is given a string."""
-    return _takes_callback(source, arguments) and string_of(arguments.get(0)) is None
-
-
 @method(LISTS, "find")
-def _find(machine: Machine, source: Value, arguments: Arguments) -> Value | None:
-    if not _is_search(source, arguments):
+def _find(machine: Machine, source: Value, arguments: Arguments, step: int = 1) -> Value | None:
+    if not _takes_callback(source, arguments) or string_of(arguments.get(0)) is not None:  # a string's `find`
         return None
-    return _first_of(_matches(machine, source, arguments), ABSENT)
+    return _first_of(_matches(machine, source, arguments)[::step], ABSENT)
 
 
-@method(LISTS, "findLast")
-def _find_last(machine: Machine, source: Value, arguments: Arguments) -> Value | None:
-    if not _is_search(source, arguments):
-        return None
-    return _first_of(_matches(machine, source, arguments)[::-1], ABSENT)
+method(LISTS, "findLast")(partial(_find, step=-1))
 
 
 @method(LISTS, "findIndex", "findLastIndex")

@@ -10,6 +10,7 @@ from compactlint.interp.sequences import (
     add,
     contains,
     copy_items,
+    copy_unknown,
     elements,
     elements_given,
     extend,
@@ -20,7 +21,7 @@ from compactlint.interp.sequences import (
     slice_of,
 )
 from compactlint.interp.stdlib.list_changes import forget_order, reverse
-from compactlint.interp.stdlib.registry import LISTS, Splat, function, method, passing
+from compactlint.interp.stdlib.registry import LISTS, Splat, function, method
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
@@ -35,6 +36,7 @@ from compactlint.interp.values import (
     either,
     listing,
     options,
+    passing,
     unknown_from,
 )
 
@@ -43,7 +45,7 @@ from compactlint.interp.values import (
 def list_from(machine: Machine, arguments: Arguments) -> Value:
     source = arguments.get(0)
     if type(source) is Unknown and not source.is_changed and not source.taints:
-        return slice_of(machine, source, ABSENT, ABSENT, arguments.span)
+        return copy_unknown(source, arguments.span)
     return copy_items(machine, arguments.span, source)
 
 

@@ -10,8 +10,19 @@ from compactlint.interp.machine import Machine
 from compactlint.interp.mappings import merge
 from compactlint.interp.operations import boolean, truth
 from compactlint.interp.scopes import Closure
-from compactlint.interp.stdlib.registry import FUNCTIONS, Function, call_method, function, passing
-from compactlint.interp.values import ABSENT, Arguments, Items, Known, Native, Record, Value, listing, string_of
+from compactlint.interp.stdlib.registry import FUNCTIONS, Function, call_method, function
+from compactlint.interp.values import (
+    ABSENT,
+    Arguments,
+    Items,
+    Known,
+    Native,
+    Record,
+    Value,
+    listing,
+    passing,
+    string_of,
+)
 
 _TAKE_CALLBACKS = ("every", "filter", "find", "findIndex", "findLast", "flatMap", "forEach", "map", "reduce", "some")
 _WAYS_TO_IMPORT = (".{}", ".default.{}", "/{}", "/{}.default", "/{}.js", "/{}.js.default")

@@ -3,8 +3,8 @@
 from compactlint.interp.external import call_external
 from compactlint.interp.machine import Machine
 from compactlint.interp.scopes import Closure
-from compactlint.interp.stdlib.registry import function, passing
-from compactlint.interp.values import Arguments, Known, Native, Unknown, Value, listing, overridable
+from compactlint.interp.stdlib.registry import function
+from compactlint.interp.values import Arguments, Known, Native, Unknown, Value, listing, overridable, passing
 
 
 @function("react.useState", "react.default.useState", "preact/hooks.useState")

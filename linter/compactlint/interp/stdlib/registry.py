@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from compactlint.base.source import Span
 from compactlint.interp.machine import Machine
 from compactlint.interp.values import Arguments, Items, Record, Unknown, Value
 
@@ -55,8 +54,3 @@ def call_method(machine: Machine, receiver: Value, name: str, arguments: Argumen
         if isinstance(receiver, receivers) and (result := implementation(machine, receiver, arguments)) is not None:
             return result
     return None
-
-
-def passing(span: Span, *positional: Value) -> Arguments:
-    """The arguments with which one built-in calls another."""
-    return Arguments(list(positional), Record(span), span)

@@ -4,9 +4,9 @@ from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS
 from compactlint.interp.machine import Machine
 from compactlint.interp.stdlib.copies import deep_copy
-from compactlint.interp.stdlib.registry import call_method, function, method, passing
+from compactlint.interp.stdlib.registry import call_method, function, method
 from compactlint.interp.taints import UNDECODED
-from compactlint.interp.values import Arguments, Container, Record, Unknown, Value, taints_in, unknown_from
+from compactlint.interp.values import Arguments, Container, Record, Unknown, Value, passing, taints_in, unknown_from
 
 
 @function("json.dumps", "JSON.stringify", "orjson.dumps")

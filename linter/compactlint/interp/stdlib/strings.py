@@ -5,6 +5,7 @@ import itertools
 import re
 import textwrap
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from compactlint.base import budgets
 from compactlint.base.families import PYTHON
@@ -13,7 +14,7 @@ from compactlint.interp.machine import Machine, handles
 from compactlint.interp.operations import boolean, compute, concatenate, split, truth
 from compactlint.interp.sequences import add, elements, new_items
 from compactlint.interp.stdlib.pure import pure_function, pure_method
-from compactlint.interp.stdlib.registry import LISTS, function, method, passing
+from compactlint.interp.stdlib.registry import LISTS, function, method
 from compactlint.interp.streams import start_of_line
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
@@ -27,6 +28,7 @@ from compactlint.interp.values import (
     Text,
     Unknown,
     Value,
+    passing,
     record,
     string_of,
     unknown_from,
@@ -66,25 +68,15 @@ def _replace(machine: Machine, text: Known, arguments: Arguments) -> Value:
     return compute(_replaced, arguments.span, text, *arguments.positional, *only_first)
 
 
-@method((Known,), "strip", "trim")
-def _strip(machine: Machine, text: Known, arguments: Arguments) -> Value:
-    return _trimmed(str.strip, text, arguments)
-
-
-@method((Known,), "lstrip", "trimStart")
-def _strip_start(machine: Machine, text: Known, arguments: Arguments) -> Value:
-    return _trimmed(str.lstrip, text, arguments)
-
-
-@method((Known,), "rstrip", "trimEnd")
-def _strip_end(machine: Machine, text: Known, arguments: Arguments) -> Value:
-    return _trimmed(str.rstrip, text, arguments)
-
-
-def _trimmed(trim: Callable[..., str], text: Known, arguments: Arguments) -> Value:
+def _trimmed(trim: Callable[..., str], machine: Machine, text: Known, arguments: Arguments) -> Value:
     """Trimming leaves the text where it was written."""
     result = compute(trim, arguments.span, text, *arguments.positional)
     return Known(result.value, text.span, result.taints, text.pieces) if type(result) is Known else result
+
+
+method((Known,), "strip", "trim")(partial(_trimmed, str.strip))
+method((Known,), "lstrip", "trimStart")(partial(_trimmed, str.lstrip))
+method((Known,), "rstrip", "trimEnd")(partial(_trimmed, str.rstrip))
 
 
 @method((Known,), "startswith", "startsWith")

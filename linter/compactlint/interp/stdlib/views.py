@@ -12,7 +12,7 @@ from compactlint.interp.mappings import key_value
 from compactlint.interp.operations import present
 from compactlint.interp.sequences import elements, new_items
 from compactlint.interp.stdlib.registry import function, method
-from compactlint.interp.values import Arguments, Item, Items, Record, Value, choose, listing, options, unknown_from
+from compactlint.interp.values import Item, Items, Record, Value, choose, listing, options, unknown_from
 
 
 class _View(Enum):
@@ -21,34 +21,14 @@ class _View(Enum):
     PAIRS = auto()
 
 
-@method((Record,), "keys")
-def _keys(machine: Machine, source: Value, arguments: Arguments) -> Value:
-    return _list(machine, _View.KEYS, source, arguments.span)
+def _register(view: _View, *names: str) -> None:
+    method((Record,), *names)(lambda machine, source, given: _list(machine, view, source, given.span))
+    function(f"Object.{names[0]}")(lambda machine, given: _list(machine, view, given.get(0), given.span))
 
 
-@method((Record,), "values")
-def _values(machine: Machine, source: Value, arguments: Arguments) -> Value:
-    return _list(machine, _View.VALUES, source, arguments.span)
-
-
-@method((Record,), "items", "entries")
-def _pairs(machine: Machine, source: Value, arguments: Arguments) -> Value:
-    return _list(machine, _View.PAIRS, source, arguments.span)
-
-
-@function("Object.keys")
-def _object_keys(machine: Machine, arguments: Arguments) -> Value:
-    return _keys(machine, arguments.get(0), arguments)
-
-
-@function("Object.values")
-def _object_values(machine: Machine, arguments: Arguments) -> Value:
-    return _values(machine, arguments.get(0), arguments)
-
-
-@function("Object.entries")
-def _object_entries(machine: Machine, arguments: Arguments) -> Value:
-    return _pairs(machine, arguments.get(0), arguments)
+_register(_View.KEYS, "keys")
+_register(_View.VALUES, "values")
+_register(_View.PAIRS, "entries", "items")
 
 
 def _list(machine: Machine, view: _View, source: Value, span: Span) -> Value:
