@@ -9,14 +9,13 @@ from msgspec import Struct
 from compactlint.base.families import Family
 from compactlint.base.source import Span
 from compactlint.clients.edits import edit_spans
-from compactlint.clients.origins import options_of, steps_to
+from compactlint.clients.origins import Step, options_of, steps_to
 from compactlint.clients.tools import tools_of
 from compactlint.flow.exchange import Exchange
 from compactlint.interp.external import result_of
 from compactlint.interp.guards import ALWAYS, Guard, fresh
 from compactlint.interp.machine import Machine
 from compactlint.interp.snapshots import Interest, snapshot
-from compactlint.interp.taints import REPLY_KINDS
 from compactlint.interp.values import ABSENT, Arguments, Unknown, Value
 from compactlint.model.betas import Betas
 from compactlint.model.fields import Field
@@ -60,6 +59,9 @@ class Call(Struct, frozen=True):
         An adapter returns it for a call whose options it reads later, which external code would be free to change.
         """
         return result_of(self.machine, self.callee, self.arguments)
+
+    def step(self) -> Step:
+        return Step(self.result(), self.arguments)
 
     def field(self, value: Value, when: Guard = ALWAYS) -> Field:
         """A value as it is now, for the rules to read."""
@@ -108,7 +110,7 @@ class Call(Struct, frozen=True):
     def _blank_reply(self, stands_for: Unknown | None) -> Unknown:
         """A reply without a compaction block. It says nothing of what an earlier one held."""
         answer = stands_for or self.result()
-        answer.taints = frozenset(taint for taint in answer.taints if taint.kind not in REPLY_KINDS)
+        answer.taints = frozenset(taint for taint in answer.taints if not taint.kind.is_tracked)
         if stands_for is None:
             answer.sources = []
         return answer

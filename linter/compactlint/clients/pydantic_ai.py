@@ -75,7 +75,7 @@ class _Run(Struct, frozen=True):
     @property
     def model(self) -> Value:
         given = part(self.options, "model")
-        is_left_open = given is ABSENT or (type(given) is Unknown and not given.arguments)
+        is_left_open = given is ABSENT or (type(given) is Unknown and not given.origin.arguments)
         return self.agent.arguments.get(0, "model") if is_left_open else given
 
     @property
@@ -115,7 +115,7 @@ def adapt(call: Call) -> Value | None:
     if call.method == "ModelResponse":
         return _turn(call)
     if _AGENT.fullmatch(name):
-        return _stand_in(call)
+        return _make_agent(call)
     if call.method in _RUNS and (agent := maker_of(call.callee, _AGENT)):
         return _run(call, _Run(agent, call.options))
     return None
@@ -138,8 +138,8 @@ def _turn(call: Call) -> Value:
     return turn
 
 
-def _stand_in(call: Call) -> Value:
-    run = _Run(Step(call.result(), call.arguments))
+def _make_agent(call: Call) -> Value:
+    run = _Run(call.step())
     request = _request(call, run, Unknown(None))
     request.is_sent = False
     return call.send(request, through=_used_by(run), stands_for=run.agent.result)
@@ -226,7 +226,7 @@ def _classes_in(extension: Value) -> list[str]:
     """The names of an extension's class and of those that it wraps, as in `NativeTool(MemoryTool())`."""
     if type(extension) is not Unknown:
         return ["?"]
-    wrapped = extension.arguments.positional if extension.arguments else []
+    wrapped = extension.origin.arguments.positional if extension.origin.arguments else []
     return [extension.name, *(inner.name for inner in wrapped if type(inner) is Unknown)]
 
 

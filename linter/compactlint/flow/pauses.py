@@ -11,6 +11,7 @@ from compactlint.interp.taints import Kind
 from compactlint.interp.trace import Action
 from compactlint.interp.values import Items, Known, Unknown, Value, reachable
 from compactlint.model.handling import Handling
+from compactlint.model.taints import Part
 from compactlint.spec.features import Feature
 from compactlint.spec.turns import PAUSE_REASONS
 
@@ -21,7 +22,7 @@ def judge_pause(history: History, neighbours: Neighbours, handling: Handling) ->
         edit.option("pause_after_compaction").equals(True) for edit in exchange.request.edits_of(Feature.COMPACT)
     ):
         return
-    reasons = list(_compared_with(history, Kind.STOP_REASON))
+    reasons = list(_compared_with(history, Part.STOP_REASON))
     named = {text for other in reasons for text in strings_within(other)}
     # A loop that goes on until the turn ends also goes on after a pause.
     goes_on = exchange.is_in_loop and "end_turn" in named and "tool_use" not in named
@@ -33,7 +34,7 @@ def judge_pause(history: History, neighbours: Neighbours, handling: Handling) ->
     ):
         return
     # A list of block types is a filter, and no test.
-    types = [other for other in _compared_with(history, Kind.BLOCK_TYPE) if type(other) is not Items]
+    types = [other for other in _compared_with(history, Part.BLOCK_TYPE) if type(other) is not Items]
     if goes_on:
         handling.pause_gap = Unchecked("the loop is not seen to go on after a pause")
     elif any(BLOCK_TYPE in text for other in types for text in strings_within(other)):
@@ -50,7 +51,7 @@ def _may_name_pause(operand: Value) -> bool:
     """A constant that we cannot resolve may be the very one, and so may any unknown member of a table."""
     if type(operand) is Unknown:
         last = operand.name.rpartition(".")[2]
-        return last.isupper() or BLOCK_TYPE in last.lower() or operand.follow is not None
+        return last.isupper() or BLOCK_TYPE in last.lower() or operand.thunk.follow is not None
     return any(type(member) is Unknown for member in reachable(operand))
 
 
@@ -58,11 +59,11 @@ def _compared_with(history: History, kind: Kind) -> Iterator[Value]:
     """What the stop reason, or the block's type, is compared with."""
     for test in history.machine.events[Action.COMPARE]:
         for ours, other in ((test.subject, test.value), (test.value, test.subject)):
-            is_about_usage = any(taint.kind is Kind.PASS_TYPE for taint in ours.taints) and type(ours) is Known
+            is_about_usage = any(taint.kind is Part.PASS_TYPE for taint in ours.taints) and type(ours) is Known
             if type(ours) is not Items and not is_about_usage and history.exchange.taints_on(ours, kind):
                 yield other
 
 
 def _stop_reason_leaves(history: History) -> bool:
     leaving = history.events(Action.ESCAPE, Action.RETURN)
-    return any(history.exchange.taints_on(event.value, Kind.STOP_REASON) for event in leaving)
+    return any(history.exchange.taints_on(event.value, Part.STOP_REASON) for event in leaving)

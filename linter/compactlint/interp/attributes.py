@@ -17,7 +17,6 @@ from compactlint.interp.sequences import extend, item_at, length, remove, repeat
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
-    Arguments,
     Choice,
     Container,
     Entry,
@@ -25,6 +24,7 @@ from compactlint.interp.values import (
     Known,
     Record,
     Text,
+    Thunk,
     Unknown,
     Value,
     either,
@@ -32,6 +32,7 @@ from compactlint.interp.values import (
     listing,
     options,
     overridable,
+    passing,
     string_of,
 )
 from compactlint.syntax import ir
@@ -39,15 +40,15 @@ from compactlint.syntax import ir
 
 def attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
     value = machine.each(owner, lambda option: _attribute(machine, option, name, span))
-    if _is_doubtful(owner, value):
-        machine.has_doubts = True
-        if machine.acts_on_doubts:
-            return derive(name, span, owner, machine.library("?doubt"))
+    if _is_volatile(owner, value):
+        machine.has_read_volatile = True
+        if machine.havocs_volatile:
+            return derive(name, span, owner, machine.library("?volatile"))
     return value
 
 
-def _is_doubtful(owner: Value, value: Value) -> bool:
-    """Whether other code is likely to change this: a flag in a table of models, or an object's unset field."""
+def _is_volatile(owner: Value, value: Value) -> bool:
+    """Whether other code is likely to change this: a flag in a table of many rows, or an object's unset field."""
     if type(owner) is Choice and sum(type(row) is Record for _, row in owner.options) > 2:
         return any(type(flag) is Known and isinstance(flag.value, bool) for _, flag in options(value))
     return type(owner) is Instance and type(value) is Known and value.value is None
@@ -61,13 +62,13 @@ def _attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
     if isinstance(owner, Record):
         value = read(machine, owner, name, span)
         return value.bound_to(owner) if type(value) is Closure and span.family.has_this else value
-    if type(owner) is Unknown and owner.resolved:
-        return attribute(machine, owner.resolved, name, span)
+    if type(owner) is Unknown and owner.thunk.resolved:
+        return attribute(machine, owner.thunk.resolved, name, span)
     if type(owner) is Unknown:
         is_new = name not in owner.entries
         value = read(machine, owner, name, span)
-        if is_new and owner.follow and type(value) is Unknown:
-            value.follow = lambda: attribute(machine, followed(owner), name, span)
+        if is_new and owner.thunk.follow and type(value) is Unknown:
+            value.thunk = Thunk(lambda: attribute(machine, followed(owner), name, span))
         return value
     if type(owner) is ModuleValue:
         value = exported(machine, owner, name)
@@ -94,11 +95,11 @@ def followed(value: Value) -> Value:
     """Work out a deferred value after all. From then on it stands for the result."""
     if type(value) is not Unknown:
         return value
-    if follow := value.follow:
-        value.follow = None
+    if follow := value.thunk.follow:
+        value.thunk = replace(value.thunk, follow=None)
         result = followed(follow())
-        value.resolved = None if result is value else result
-    return value.resolved or value
+        value.thunk = replace(value.thunk, resolved=None if result is value else result)
+    return value.thunk.resolved or value
 
 
 def index(machine: Machine, owner: Value, key: Value, span: Span) -> Value:
@@ -180,7 +181,7 @@ def store(machine: Machine, owner: Value, key: Value, value: Value, span: Span, 
         elif type(container) is Items:
             set_item(machine, container, which, value, span)
         elif type(container) is Instance and (setter := classes.setter_of(machine, container, string_of(which) or "")):
-            invoke(machine, setter, Arguments([value], Record(None), span))
+            invoke(machine, setter, passing(span, value))
         elif type(container) is ClassValue:
             classes.set_class_attribute(machine, container, string_of(which) or "", value, span)
         elif isinstance(container, Container):
@@ -190,8 +191,8 @@ def store(machine: Machine, owner: Value, key: Value, value: Value, span: Span, 
             if name in container.entries:
                 repeat_growth(machine, container.entries[name].value, value)
             write(machine, container, key_of(which), Entry(value, which.span, written, written is not None), span)
-            if type(container) is Instance and container.settled is not None:
-                container.settled.add(string_of(which) or "")
+            if type(container) is Instance and container.havocked is not None:
+                container.havocked.add(string_of(which) or "")
         elif type(container) is ModuleValue and (module := machine.modules.get(container.path)):
             set_variable(machine, module, string_of(which) or "", value, span)
         return ABSENT

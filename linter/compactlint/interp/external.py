@@ -3,20 +3,20 @@
 from msgspec.structs import replace
 
 from compactlint.interp.attributes import followed
-from compactlint.interp.following import leads_to_feature
+from compactlint.interp.following import leads_to_focus
 from compactlint.interp.guards import ALWAYS, assumption
 from compactlint.interp.invocation import invoke_decorated, unknown_arguments
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import identity
 from compactlint.interp.scopes import Closure
-from compactlint.interp.taints import REPLY_KINDS, Kind
+from compactlint.interp.taints import UNDECODED
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     Arguments,
     Record,
+    Thunk,
     Unknown,
     Value,
-    containers,
     listing,
     now,
     reachable,
@@ -30,7 +30,7 @@ def call_external(machine: Machine, callee: Unknown, arguments: Arguments) -> Va
         return Unknown(arguments.span)
     result = result_of(machine, callee, arguments)
     machine.log(Action.ESCAPE, result, listing(arguments.span, *arguments.values), arguments.span, callee.name)
-    return _run_callbacks(machine, callee, arguments) or machine.observer.hand_over(result, arguments) or result
+    return _run_callbacks(machine, callee, arguments) or machine.observer.escape(result, arguments) or result
 
 
 def result_of(machine: Machine, callee: Unknown, arguments: Arguments) -> Unknown:
@@ -39,17 +39,15 @@ def result_of(machine: Machine, callee: Unknown, arguments: Arguments) -> Unknow
         not arguments.keywords.entries and not containers_among(arguments) and not guesses.VARIES.search(callee.name)
     )
     key = ("()", *map(identity, arguments.positional))
-    if plain and key in callee.derived:
-        return callee.derived[key]
-    result = callee.child("()", arguments.span)
-    result.arguments = arguments
+    if plain and key in callee.facts.derived:
+        return callee.facts.derived[key]
+    result = callee.child("()", arguments.span, arguments=arguments)
     result.taints |= taints_in(*arguments.values)
-    given = [*arguments.positional, *(entry.value for entry in arguments.keywords.entries.values())]
-    result.sources = [(held, False) for value in given for held in containers(value) if type(held) is not Record]
-    if callee.follow:
-        result.follow = lambda: machine.call(followed(callee), arguments)
+    result.sources = [(held, False) for held in arguments.containers if type(held) is not Record]
+    if callee.thunk.follow:
+        result.thunk = Thunk(lambda: machine.call(followed(callee), arguments))
     if plain:
-        callee.derived[key] = result
+        callee.facts.derived[key] = result
     return result
 
 
@@ -60,13 +58,11 @@ def _run_callbacks(machine: Machine, callee: Unknown, arguments: Arguments) -> V
         forwarded = replace(arguments, positional=arguments.positional[1:])
         if result := machine.observer.intercept(first, forwarded):
             return result
-    passed_on = frozenset(
-        taint for taint in callee.taints if taint.kind is Kind.UNDECODED or taint.kind not in REPLY_KINDS
-    )
+    passed_on = frozenset(taint for taint in callee.taints if taint.kind.reaches_callbacks)
     answer = None
     for closure in [value for value in reachable(*_literals(arguments)) if type(value) is Closure]:
         is_inline = arguments.span.covers(closure.function.span)
-        if leads_to_feature(machine, closure) or (is_inline and machine.observer.expects_reply()):
+        if leads_to_focus(machine, closure) or (is_inline and machine.observer.is_tracking()):
             given = unknown_arguments(arguments.span, Unknown(arguments.span, passed_on))
             with machine.only(assumption() if closure is not first else ALWAYS):
                 result = call_back(machine, closure, given, returns_here=is_inline and closure is first)
@@ -75,13 +71,13 @@ def _run_callbacks(machine: Machine, callee: Unknown, arguments: Arguments) -> V
 
 
 def call_back(machine: Machine, closure: Closure, arguments: Arguments, *, returns_here: bool = False) -> Value:
-    """Call a function as external code would: with its result leaving our sight, and again if it holds a chat."""
+    """Call a function as external code would: with its result leaving our sight, and again if the observer asks."""
     since = now()
     with machine.only(ALWAYS):
         result = invoke_decorated(machine, closure, arguments)
         if not returns_here:
             machine.log(Action.RETURN, result, result, result.span or closure.function.span, closure.function.name)
-    if not returns_here and (again := machine.observer.another_turn(since)):
+    if not returns_here and (again := machine.observer.another_round(since)):
         with machine.only(again):
             invoke_decorated(machine, closure, arguments)
     return result
@@ -94,9 +90,4 @@ def _literals(arguments: Arguments) -> list[Value]:
 
 
 def containers_among(arguments: Arguments) -> list[Value]:
-    values = [*arguments.positional, *(entry.value for entry in arguments.keywords.entries.values())]
-    return [held for value in values for held in containers(value) if type(held) is not Unknown or _is_undecoded(held)]
-
-
-def _is_undecoded(value: Value) -> bool:
-    return any(taint.kind is Kind.UNDECODED for taint in value.taints)
+    return [held for held in arguments.containers if type(held) is not Unknown or held.has_taint(UNDECODED)]

@@ -12,7 +12,7 @@ from compactlint.interp.modules import ModuleScope, follow_or_defer, value_in
 from compactlint.interp.operations import present
 from compactlint.interp.scopes import Closure, Frame, Instance, Scope, Super
 from compactlint.interp.sequences import elements, new_items
-from compactlint.interp.taints import Kind, Taint
+from compactlint.interp.taints import PARAMETER, Taint
 from compactlint.interp.values import (
     ABSENT,
     Arguments,
@@ -28,6 +28,7 @@ from compactlint.interp.values import (
     narrow,
     now,
     overridable,
+    passing,
     unknown_from,
 )
 from compactlint.semantic import outline
@@ -42,7 +43,7 @@ class Given(Struct, frozen=True):
 def unknown_arguments(span: Span, like: Unknown | None = None) -> Arguments:
     """Arguments from a caller that we have not seen."""
     keywords = Record(span)
-    keywords.rest.append((keywords.born, like or Unknown(span, frozenset({Taint(Kind.PARAMETER)}))))
+    keywords.rest.append((keywords.born, like or Unknown(span, frozenset({Taint(PARAMETER)}))))
     return Arguments([], keywords, span, is_open=True)
 
 
@@ -94,8 +95,8 @@ def typed(machine: Machine, value: Unknown, annotation: str, scope: Scope, key: 
     if annotation in machine.focus:
         return follow()
     result = follow_or_defer(machine, key, follow, key.span, value.taints, budgets.FILE_STEPS)
-    if type(result) is Unknown and result.follow:
-        value.taints, value.follow = result.taints, result.follow
+    if type(result) is Unknown and result.thunk.follow:
+        value.taints, value.thunk = result.taints, replace(value.thunk, follow=result.thunk.follow)
         return value
     return result
 
@@ -141,11 +142,11 @@ def invoke(machine: Machine, closure: Closure, arguments: Arguments) -> Value:
 
 def _retries_itself(machine: Machine, closure: Closure) -> bool:
     own = (frame for frame in machine.frames if frame.closure and frame.closure.function is closure.function)
-    return machine.observer.expects_reply() and any(machine.is_retrying(frame.attempts) for frame in own)
+    return machine.observer.is_tracking() and any(machine.is_retrying(frame.attempts) for frame in own)
 
 
 def _recurses_blindly(machine: Machine, closure: Closure, arguments: Arguments) -> bool:
-    """Recursion is followed only down a config that is written out, as when it is copied or merged."""
+    """Recursion is followed only down data that is written out, as when it is copied or merged."""
     running = (frame.closure for frame in machine.frames if frame.closure)
     if not any(other.function is closure.function and other.scope is closure.scope for other in running):
         return False
@@ -177,9 +178,9 @@ def _with_supplied(machine: Machine, closure: Closure, arguments: Arguments) -> 
     names = filter(None, map(outline.root_name, parts.decorators))
     holders = ((name, holder) for name in names if (holder := closure.scope.find(name)))
     decorators = (value_in(holder, name) for name, holder in holders)
-    if not any(type(one) is Closure or (type(one) is Unknown and one.follow) for one in decorators):
+    if not any(type(one) is Closure or (type(one) is Unknown and one.thunk.follow) for one in decorators):
         return arguments
-    taints = frozenset({Taint(Kind.PARAMETER)})
+    taints = frozenset({Taint(PARAMETER)})
     supplied = [Unknown(parameter.span, taints) for parameter in parts.parameters[len(arguments.positional) :]]
     return replace(arguments, positional=[*arguments.positional, *supplied])
 
@@ -192,7 +193,7 @@ def _decorate(machine: Machine, closure: Closure) -> Closure | None:
                 machine.allowance = max(machine.allowance, budgets.HELPER_STEPS)
                 current.is_undecorated = True
                 if type(decorator := machine.evaluate(node)) is Closure:
-                    result = invoke(machine, decorator, Arguments([current], Record(None), node.span))
+                    result = invoke(machine, decorator, passing(node.span, current))
                     current = result if type(result) is Closure else current
     return current if current is not bare else None
 

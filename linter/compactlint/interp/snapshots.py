@@ -40,7 +40,7 @@ def snapshot(value: Value, when: Guard, interest: Interest) -> Value:
             return Choice(tuple(kept)) if len(kept) > 1 else kept[0][1] if kept else Unknown(None)
         if type(live) is Unknown and interest.left_out.fullmatch(live.name):
             return ABSENT
-        if type(live) is Unknown and None in live.equals and when.implies(live.equals[None]):
+        if type(live) is Unknown and None in live.facts.equals and when.implies(live.facts.equals[None]):
             return Known(None, live.span)
         if not isinstance(live, Container) or (type(live) is Unknown and not live.is_changed):
             return live
@@ -58,7 +58,7 @@ def snapshot(value: Value, when: Guard, interest: Interest) -> Value:
             copy = Record(live.span)
             copy.rest = list(live.rest) if isinstance(live, Record) else [(ALWAYS, Unknown(live.span, live.taints))]
             for key, entry in live.entries.items():
-                if type(read := entry.value) is Unknown and read.parent is live and not read.is_changed:
+                if type(read := entry.value) is Unknown and read.origin.parent is live and not read.is_changed:
                     continue  # it was only read
                 value = freeze(entry.value, 0 if key in interest.unread else depth - 1, is_bulk or key in interest.bulk)
                 copy.entries[key] = replace(entry, value=value)
