@@ -9,7 +9,7 @@ from compactlint.base.rule import Fault, Note, Unchecked, rule
 from compactlint.base.source import Span
 from compactlint.model.betas import HEADER, Betas, Slot
 from compactlint.model.fields import Field
-from compactlint.model.request import Request, lacks
+from compactlint.model.request import Request
 from compactlint.spec.features import Feature, is_misspelling
 from compactlint_rules._common import REJECTED, listed, using
 
@@ -78,11 +78,7 @@ def check(request: Request) -> Iterator[Fault | Unchecked]:
     ```
     """
     betas = request.betas
-    missing = [
-        (edit, edit.feature)
-        for edit in request.edits_of(*Feature)
-        if edit.feature and lacks(edit.when, betas.may_send(edit.feature.beta), within=request.when)
-    ]
+    missing = request.lacking_betas(betas.may_send)
     if not missing:
         yield from request.beta_gaps()
         return

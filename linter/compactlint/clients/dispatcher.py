@@ -77,6 +77,7 @@ class Dispatcher:
         result = _adapt(Call(self._machine, callee, arguments, self.exchanges))
         has_new_exchange = self.exchanges[-1:] != latest
         if has_new_exchange and self.exchanges[-1].request.is_sent:
+            self._machine.see_through()
             self._after_sending()
         return result
 

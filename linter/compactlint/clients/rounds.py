@@ -10,7 +10,9 @@ _MOST_ROUNDS = 3  # of one call in one run
 
 
 def needs_another_round(machine: Machine, exchange: Exchange, exchanges: list[Exchange]) -> bool:
-    rounds = [other for other in exchanges if other.request.span == exchange.request.span]
+    same = (other for other in exchanges if other.request.span == exchange.request.span)
+    # An attempt that failed is no turn of the conversation.
+    rounds = [other for other in same if other is exchange or other.request.when.overlaps(exchange.request.when)]
     if not exchange.compacted or len(rounds) >= _MOST_ROUNDS:
         return False
     history = History(machine, rounds[0], exchanges)
@@ -21,7 +23,10 @@ def needs_another_round(machine: Machine, exchange: Exchange, exchanges: list[Ex
         return False
     # Calls that came before this one see its block only on the next turn.
     has_other_calls = len(exchanges) > 1 or _was_handed_to_deferred_code(history)
-    return has_other_calls or exchange.is_on_demand or any(not write.kept for write in history.writes)
+    may_be_rewritten = not machine.walked.isdisjoint(exchange.whole_sources)
+    return (
+        has_other_calls or may_be_rewritten or exchange.is_on_demand or any(not write.kept for write in history.writes)
+    )
 
 
 def _was_handed_to_deferred_code(history: History) -> bool:

@@ -88,7 +88,11 @@ def _attribute(machine: Machine, owner: Value, name: str, span: Span) -> Value:
     if name == "parent" and string_of(owner) is not None:  # a path
         return compute(posixpath.dirname, span, owner)
     # An enum's member stands for its value.
-    return owner if name == "value" and type(owner) is Known else derive(name, span, owner)
+    if name == "value" and type(owner) is Known:
+        return owner
+    member = derive(name, span, owner)
+    member.name = f"?.{name}"
+    return member
 
 
 def followed(value: Value) -> Value:

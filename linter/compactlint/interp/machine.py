@@ -98,7 +98,7 @@ class Machine(ABC):
         self.follows_helpers = True
         self.steps = 0
         current_solver.cache_clear()
-        self._deadline = budgets.STEPS
+        self._deadlines = [budgets.STEPS]  # of the run, and of each attempt in progress
         self.when = ALWAYS
         self.scope = Scope(None, ALWAYS)
         self.frames = [Frame()]
@@ -116,6 +116,7 @@ class Machine(ABC):
         self.entered: set[ir.Function] = set()
         self.closures: list[Closure] = []
         self.built: list[Container] = []
+        self.walked: set[Container] = set()
         self.shared: set[Container] = set()  # globals and attributes, which outlive the run
         self.failures: list[Guard] = []  # for each attempt that has a handler, when it raised
         self.events: defaultdict[Action, list[Event]] = defaultdict(list)
@@ -153,28 +154,30 @@ class Machine(ABC):
             effort.check = None
 
     def check_steps(self) -> None:
-        self.steps += effort.literals // 4
+        self.steps += effort.literals // 8
         effort.literals = 0
         if self.steps > budgets.STEPS:
             raise budgets.LimitError(f"more than {budgets.STEPS:,} steps")
-        if self.steps > self._deadline:
+        if self.steps > self._deadlines[-1]:
             raise _GiveUpError
 
     def attempt(self, action: Callable[[], Value], steps: int) -> Value | None:
         """Run something within a number of steps; None if it needs more."""
-        saved = self.when, self.scope, self.looping_since, self._deadline
-        depth = len(self.frames)
-        self._deadline = self.steps + steps
+        saved, depth = (self.when, self.scope, self.looping_since), len(self.frames)
+        self._deadlines.append(self.steps + steps)
         try:
             return action()
         except _GiveUpError:
-            self.when, self.scope, self.looping_since, _ = saved
+            self.when, self.scope, self.looping_since = saved
             del self.frames[depth:]
-            # Giving up on an inner call must not make an outer one give up too.
-            saved = *saved[:3], saved[3] + steps
+            self._deadlines[-2] += steps  # giving up on an inner call must not make an outer one give up too
             return None
         finally:
-            self._deadline = saved[3]
+            self._deadlines.pop()
+
+    def see_through(self) -> None:
+        """The calls in progress have turned out to matter, so only the run's own budget may end them."""
+        self._deadlines = [budgets.STEPS for _ in self._deadlines]
 
     def execute(self, body: ir.Body) -> None:
         for node in body:

@@ -84,6 +84,7 @@ def _elements(value: Value) -> list[Item]:
 def walk(machine: Machine, value: Value, span: Span) -> Iterator[Item]:
     """The elements for a loop to run on. While one stands for many, what the loop adds stands for many too."""
     found = elements(machine.iterable(value, span), machine.when)
+    machine.walked.update(containers(value))
     if len(found) > budgets.ALTERNATIVES:
         found = [Item(assumption(), unknown_from(span, *(item.value for item in found)), is_many=True)]
     before = machine.looping_since

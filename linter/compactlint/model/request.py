@@ -184,13 +184,25 @@ class Request(Struct, eq=False, dict=True):
         elif not self.is_sent:
             yield Unchecked("no call that sends this config was found")
 
+    def lacking_betas(self, sent: Callable[[str], Guard]) -> list[tuple[Edit, Feature]]:
+        """The edits that go without their beta, given when each beta is sent."""
+        found = []
+        for edit in self.edits_of(*Feature):
+            if (feature := edit.feature) is not None:
+                needed, cure = self.uses(*(one for one in Feature if one.beta == feature.beta)), sent(feature.beta)
+                if lacks(edit.when, cure) or (lacks(needed, cure, within=self.when) and (edit.when & ~cure).can_hold()):
+                    found.append((edit, feature))
+        return found
+
     def beta_gaps(self) -> Iterator[Unchecked]:
         """Where a beta is not seen on its way, though it may be added out of sight."""
         yield from filter(None, [self.unsearched])
+        if self.lacking_betas(self.betas.when_sent):
+            yield from self.call_gaps()
+            yield self.doubtful_route or unresolved("the list of betas", *self.betas.unknowns)
         for edit in self.edits_of(*Feature):
-            if edit.feature and lacks(edit.when, self.betas.when_sent(edit.feature.beta), within=self.when):
-                yield from self.call_gaps()
-                yield self.doubtful_route or unresolved("the list of betas", *self.betas.unknowns)
+            if edit.feature and (edit.when & ~self.betas.may_send(edit.feature.beta)).can_hold():
+                yield Unchecked("the beta is not seen on every path that needs it", edit.span)
 
     def model_gaps(self, when: Guard) -> Iterator[Unchecked]:
         model = self.body.get("model").under(when)
@@ -254,7 +266,7 @@ def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:
     """Whether a cure is on no path that needs it.
 
     With `within`, the request's own condition, a need that always holds is not met by a cure that only may; nor is
-    one by a cure that waits on the need's own tests, and on others too.
+    one by a cure that is sent only where it is needed, and not everywhere.
     """
     if not (needed & cure).can_hold():
         return needed.can_hold()
@@ -263,7 +275,7 @@ def lacks(needed: Guard, cure: Guard, *, within: Guard | None = None) -> bool:
         return True
     if within is None:
         return False
-    is_tied = set(needed.given(within).tests()) < set(cure.given(within).tests())
+    is_tied = not (within & cure & ~needed).can_hold()
     if not is_tied and (within & ~needed).ordinarily(in_any_environment=True).can_hold():
         return False
     return (needed & ~cure).ordinarily(in_any_environment=True).can_hold()
