@@ -17,10 +17,10 @@ def _few_steps(monkeypatch):
 
 
 def long_operation():
-    """About twice the steps that a run has."""
+    """Several times the steps that a run has."""
     tests = [fresh() for _ in range(1000)]
     path = reduce(and_, tests)
-    for _ in range(budgets.STEPS * 8 // len(tests)):
+    for _ in range(budgets.STEPS * 40 // len(tests)):
         (path & fresh()).overlaps(path)
     return ABSENT
 
