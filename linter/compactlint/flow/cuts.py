@@ -79,7 +79,7 @@ def _unchecked_cuts(history: History) -> Iterator[Span]:
     """The history is cut because there is a threshold block, whatever that block holds."""
     for event, when in _cuts(history):
         tests = _block_tests(history, when)
-        if when.implies(any_of(test.passes for test in tests)) and not _checks_summary(when, tests):
+        if when.can_hold() and when.implies(any_of(test.passes for test in tests)) and not _checks_summary(when, tests):
             yield event.span
 
 
