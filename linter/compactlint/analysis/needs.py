@@ -1,6 +1,6 @@
 """What a run's requests turn out to depend on: code that it passed over, or arguments that only callers know."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.gaps import skipped_rewrites
@@ -17,19 +17,44 @@ from compactlint.spec.spelling import WIRE
 _BETAS = frozenset(feature.beta for feature in Feature)
 
 
-def needed_by(machine: Machine, exchanges: list[Exchange]) -> set[Hashable]:
-    comparisons = machine.events[Action.COMPARE]
-    values = [side for test in comparisons if _tests_reply(test) for side in (test.subject, test.value)]
-    for exchange in exchanges:
-        values += _decisive(exchange.request) + _gates(exchange.request)
-        if exchange.request.uses(*Feature):
-            values += exchange.request.betas.overriding
-            if exchange.request.spelling is not WIRE:  # a framework picks its route by the model
-                values.append(exchange.request.body.get("model").value)
-        if exchange.compacted:  # a filter may lie between the store and the request
-            values += [Value(None, source.taints) for source in _unknown_turns(exchange)]
-            values += [call.subject for call in skipped_rewrites(History(machine, exchange, []))]
+class Needs:
+    """The calls and imports that a search has found it must follow. Later runs follow them from the start."""
+
+    def __init__(self) -> None:
+        self._of_requests: set[Hashable] = set()
+        self._of_histories: set[Hashable] = set()
+
+    def wanted(self, *, follows_history: bool) -> set[Hashable]:
+        return self._of_requests | (self._of_histories if follows_history else set())
+
+    def learn(self, machine: Machine, exchanges: list[Exchange], *, follows_history: bool) -> bool:
+        """Whether the pass in progress has passed over something that it needs."""
+        self._of_requests |= _deferred(_request_inputs(exchanges))
+        if follows_history:
+            self._of_histories |= _deferred(_history_inputs(machine, exchanges))
+        return not self.wanted(follows_history=follows_history) <= machine.wanted
+
+
+def _deferred(values: Iterable[Value]) -> set[Hashable]:
     return {taint.subject for taint in taints_in(*values) if taint.kind is DEFERRED}
+
+
+def _request_inputs(exchanges: list[Exchange]) -> Iterator[Value]:
+    for request in (exchange.request for exchange in exchanges):
+        yield from _decisive(request) + _gates(request)
+        if request.uses(*Feature):
+            yield from request.betas.overriding
+            if request.spelling is not WIRE:  # a framework picks its route by the model
+                yield request.body.get("model").value
+
+
+def _history_inputs(machine: Machine, exchanges: list[Exchange]) -> Iterator[Value]:
+    for test in filter(_tests_reply, machine.events[Action.COMPARE]):
+        yield from (test.subject, test.value)
+    for exchange in exchanges:
+        if exchange.compacted:  # a filter may lie between the store and the request
+            yield from (Value(None, source.taints) for source in _unknown_turns(exchange))
+            yield from (call.subject for call in skipped_rewrites(History(machine, exchange, [])))
 
 
 def _tests_reply(test: Event) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 from msgspec import Struct
 
 from compactlint.analysis import state
-from compactlint.analysis.needs import depends_on_caller, needed_by
+from compactlint.analysis.needs import Needs, depends_on_caller
 from compactlint.base import budgets
 from compactlint.base.rule import Unchecked
 from compactlint.clients.call import Call
@@ -60,11 +60,18 @@ class _RerunError(Exception):
     """A request depends on code that this pass did not follow."""
 
 
-def run(program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site]) -> Run:
+class Task(Struct, frozen=True):
+    entry: EntryPoint
+    focus: frozenset[str]
+    owners: dict[str, Site]  # of the methods in the focus
+    follows_history: bool  # if not, it follows what the requests need, and plays one turn
+
+
+def run(program: Program, needs: Needs, task: Task) -> Run:
     """Run again, following more each time, until no request depends on code that was passed over."""
     steps, havocs_volatile = 0, False
     while True:
-        attempt = _Pass(program, entry, focus, owners, may_rerun=steps < budgets.REPEAT_STEPS)
+        attempt = _Pass(program, needs, task, steps)
         attempt.machine.havocs_volatile = havocs_volatile
         try:
             attempt.perform()
@@ -77,21 +84,21 @@ def run(program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict
         havocs_volatile = True
     if attempt.builds_nothing():
         # What its helpers return today may rule an edit out, but the edit is still written here, and is checked.
-        attempt = _Pass(program, entry, focus, owners, may_rerun=False)
+        attempt = _Pass(program, needs, task, budgets.REPEAT_STEPS)
         attempt.machine.follows_helpers = False
         attempt.perform()
     return attempt.conclude(steps)
 
 
 class _Pass:
-    def __init__(
-        self, program: Program, entry: EntryPoint, focus: frozenset[str], owners: dict[str, Site], *, may_rerun: bool
-    ) -> None:
-        self.entry = entry
-        self.may_rerun = may_rerun
-        self.machine = Interpreter(program, focus)
+    def __init__(self, program: Program, needs: Needs, task: Task, spent: int) -> None:
+        self.entry, self.needs, self.follows_history = task.entry, needs, task.follows_history
+        self.spent = spent  # by the passes before this one
+        self.machine = Interpreter(program, task.focus)
+        self.machine.wanted = needs.wanted(follows_history=task.follows_history)
         self.dispatcher = self.machine.observer = Dispatcher(self.machine, after_sending=self._rerun_if_needed)
-        self.machine.likely_owners = {name: partial(self._class_of, site) for name, site in owners.items()}
+        self.dispatcher.plays_more_turns = task.follows_history
+        self.machine.likely_owners = {name: partial(self._class_of, site) for name, site in task.owners.items()}
         self.passes_out = False
         self.cut_short = ""
 
@@ -111,9 +118,10 @@ class _Pass:
             self._rerun_if_needed()
 
     def _rerun_if_needed(self) -> None:
-        wanted = self.machine.program.wanted
-        if self.may_rerun and (needed := needed_by(self.machine, self.dispatcher.exchanges) - wanted):
-            wanted |= needed
+        may_rerun = self.spent + self.machine.steps < budgets.REPEAT_STEPS
+        if may_rerun and self.needs.learn(
+            self.machine, self.dispatcher.exchanges, follows_history=self.follows_history
+        ):
             raise _RerunError
 
     def is_shut_out(self) -> bool:

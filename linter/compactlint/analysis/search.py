@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from compactlint.analysis.needs import Needs
 from compactlint.analysis.outermost import outermost
-from compactlint.analysis.runs import EntryPoint, Run, run
+from compactlint.analysis.runs import EntryPoint, Run, Task, run
 from compactlint.base import budgets
 from compactlint.base.families import DATA
 from compactlint.base.source import Language
@@ -35,6 +36,7 @@ class Search:
         self.unsearched: Site | None = None  # the first user of a config that a budget kept it from
         self._runs: dict[object, Run] = {}
         self._unfinished: set[object] = set()  # entry points with callers that a budget left out
+        self._needs = Needs()
         self._steps = 0
         self._is_for_beta = False  # the file mentions nothing else
         self._pending: deque[_WorkItem] = deque()
@@ -110,7 +112,9 @@ class Search:
         same = [item, *(other for other in self._pending if other.entry.key == key)]
         focus = self._focus[key] = self._focus.get(key, frozenset()).union(*(other.focus for other in same))
         owners = dict(owner for other in same for owner in other.owners)
-        result = run(self.program, entry, focus, owners)
+        # When the budget runs low, every call that sends the config matters more than the history of one of them.
+        follows_history = bool(item.below) or not item.focus or self._steps < budgets.STEPS // 2
+        result = run(self.program, self._needs, Task(entry, focus, owners, follows_history))
         # A wider focus can spend the run's steps before it reaches a request that an earlier run met.
         if key not in self._runs or _sends(result) or not _sends(self._runs[key]):
             self._runs[key] = result

@@ -66,6 +66,7 @@ class Dispatcher:
 
     def __init__(self, machine: Machine, after_sending: Callable[[], None]) -> None:
         self._machine = machine
+        self.plays_more_turns = True
         self._after_sending = after_sending
         self.exchanges: list[Exchange] = []
 
@@ -132,7 +133,7 @@ class Dispatcher:
 
     def another_round(self, since: int) -> Guard:
         """When a request was sent after this time whose reply has not been seen going back."""
-        if self._machine.steps >= budgets.REPEAT_STEPS:
+        if not self.plays_more_turns or self._machine.steps >= budgets.REPEAT_STEPS:
             return NEVER
         recent = [exchange for exchange in self.exchanges if exchange.time > since]
         wanted = (one for one in recent if needs_another_round(self._machine, one, self.exchanges))

@@ -120,7 +120,7 @@ def build_record(machine: Machine, entries: tuple[ir.Pair | ir.Spread, ...], spa
             continue
         key, value = machine.evaluate(entry.key), machine.evaluate(entry.value)
         for guard, option in options(key):
-            put(made, key_of(option), Entry(value, entry.key.span, entry.value.span, is_certain=True), guard)
+            put(made, key_of(option), Entry(value, entry.key.span, entry.value.span, True, option.taints), guard)
             if type(option) is not Known and len(entries) > 1:
                 add_rest(made, unknown_from(span, option), guard)
     return made
@@ -267,7 +267,7 @@ def _yield(machine: Machine, node: ir.Yield) -> Value:
         for guard, option in options(key):
             with machine.only(guard):
                 if type(option) is Known:
-                    write(machine, target, option.value, Entry(value, option.span), node.span)
+                    write(machine, target, option.value, Entry(value, option.span, key_taints=option.taints), node.span)
                 else:
                     add_rest(target, unknown_from(node.span, option, value), machine.when.given(target.born))
     elif isinstance(node.value, ir.Spread):

@@ -42,7 +42,7 @@ def follow_call(
         errors = machine.modules[home].module.errors if home in machine.modules else ()
         machine.program.unread.update((error, None) for error in errors if node.span.covers(error.span))
         return machine.observer.override_result(arguments, since, result) or result
-    steps = budgets.CALL_STEPS if arguments.span in machine.program.wanted else budgets.HELPER_STEPS
+    steps = budgets.CALL_STEPS if arguments.span in machine.wanted else budgets.HELPER_STEPS
     before, budgeted = machine.when, partial(_within_budget, machine, node, run, arguments, steps)
     result = follow_or_defer(machine, arguments.span, budgeted, arguments.span, taints_in(*arguments.values))
     if machine.when:

@@ -6,7 +6,7 @@ condition of the code now running, and whatever is written is written under it, 
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -94,6 +94,7 @@ class Machine(ABC):
     def __init__(self, program: "Program", focus: frozenset[str]) -> None:
         self.program = program
         self.focus = focus  # the names that lead to what is sought
+        self.wanted: set[Hashable] = set()  # calls and imports that an earlier pass turned out to need
         self.allowance = budgets.HELPER_STEPS
         self.follows_helpers = True
         self.steps = 0

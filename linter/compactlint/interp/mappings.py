@@ -43,7 +43,7 @@ def key_of(value: Value) -> Hashable:
 def key_value(key: Hashable, entry: Entry) -> Value:
     if isinstance(key, Value):
         return key
-    return Known(key, entry.key_span) if isinstance(key, str | int | float) else Known(None)
+    return Known(key, entry.key_span, entry.key_taints) if isinstance(key, str | int | float) else Known(None)
 
 
 def stored(container: Container, key: Hashable, span: Span | None = None) -> Value:

@@ -226,7 +226,7 @@ def follow_or_defer(
     machine: Machine, key: Hashable, follow: Callable[[], Value], span: Span, taints: Taints = UNTAINTED, cost: int = 0
 ) -> Value:
     """Follow code while the run has steps to spare, or once the observer has turned out to depend on it."""
-    if machine.follows_helpers and key in machine.program.wanted:
+    if machine.follows_helpers and key in machine.wanted:
         machine.allowance = max(machine.allowance, budgets.HELPER_STEPS // 2)
         return follow()
     if not machine.follows_helpers or machine.allowance <= cost:

@@ -74,6 +74,7 @@ class Entry(Struct, frozen=True):
     key_span: Span | None = None
     value_span: Span | None = None  # the expression beside the key, which may only name the value
     is_certain: bool = False  # the key is there on every path, even if its value is `undefined`
+    key_taints: Taints = UNTAINTED
 
 
 class Item(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 
 from compactlint.base import budgets
 from compactlint.base.source import ParseError, Source, Span, UnreadableError
@@ -25,7 +25,6 @@ class Program:
         self.files = files
         self.imports = Imports(files, libraries)
         self.too_costly: set[tuple[ir.Node, int]] = set()  # functions, and the budgets that they overran
-        self.wanted: set[Hashable] = set()  # calls and imports that a request has turned out to need
         self.opened: set[str] = set()  # by the search for users, which pays for each
         self.unread: dict[ParseError, None] = {}  # code that a config or a reply goes to, and that does not parse
         self._find_mentions = mentions

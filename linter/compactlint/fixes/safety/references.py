@@ -79,18 +79,19 @@ class References:
     def imports_of(self, module: ir.Module, name: str) -> list[Place]:
         """Where other files get at one of a module's variables."""
         found, path = [], module.source.path
-        for other in self._holding(stem_of(path), module, in_import=True):
-            for place in self._importing(other, path):
-                match place.node:
-                    case ir.Import(member="*"):
-                        found += self._as_own(other, name)
-                    case ir.Import(member=member) if member == name:
-                        found.append(place)
-                    case ir.Call() if name == "default":
-                        found.append(place)
-                    case node if _yields_module(node, path):
-                        self.is_complete &= self._is_only_looked_into(place)
-        for other in self._holding(name, module) if name != "default" else ():
+        holders = self._holding(stem_of(path), module, in_import=True)
+        imports = [place for other in holders for place in self._importing(other, path)]
+        for place in imports:
+            match place.node:
+                case ir.Import(member="*"):
+                    found += self._as_own(place.module, name)
+                case ir.Import(member=member) if member == name:
+                    found.append(place)
+                case ir.Call() if name == "default":
+                    found.append(place)
+                case node if _yields_module(node, path):
+                    self.is_complete &= self._is_only_looked_into(place)
+        for other in self._holding(name, module) if imports and name != "default" else ():
             if other is not module:
                 found += [place for place in self._in(other, name) if self._may_be_member(place, module)]
         return found

@@ -65,7 +65,7 @@ def _put_pair(machine: Machine, target: Container, pair: Value, guard: Guard, sp
     key = index(machine, pair, Known(0), span)
     value = index(machine, pair, Known(1), span)
     if type(key) is Known:
-        put(target, key.value, Entry(value, key.span), guard)
+        put(target, key.value, Entry(value, key.span, key_taints=key.taints), guard)
     else:
         add_rest(target, unknown_from(span, pair), guard)
 
