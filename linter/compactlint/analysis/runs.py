@@ -118,7 +118,7 @@ class _Pass:
             self._rerun_if_needed()
 
     def _rerun_if_needed(self) -> None:
-        may_rerun = self.spent + self.machine.steps < budgets.REPEAT_STEPS
+        may_rerun = max(self.spent, self.machine.steps) < budgets.REPEAT_STEPS
         if may_rerun and self.needs.learn(
             self.machine, self.dispatcher.exchanges, follows_history=self.follows_history
         ):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from compactlint.analysis.anchors import anchor_of
 from compactlint.base.budgets import LimitError
@@ -17,6 +17,8 @@ from compactlint.model.request import UNRECOGNISED_CLIENT, Request
 from compactlint.semantic.program import Program
 from compactlint.syntax.ir import Module, ModuleOf
 from compactlint.workspace.settings import SettingsByFolder
+
+_Answers: TypeAlias = list[Fault | Unchecked] | None  # None where the rule does not apply
 
 
 class _Account(NamedTuple):
@@ -39,8 +41,8 @@ def judge_requests(requests: list[Request], settings: SettingsByFolder, seed: Mo
     mistakes: defaultdict[tuple[Rule, Span], list[_Account]] = defaultdict(list)
     rules = _request_rules(frozenset[str]().union(*(one.rules for one in settings.values())))
     result, faulted = Judgement([], [], {}), defaultdict[Request | None, set[Rule]](set)
-    for request in requests:
-        answers = {rule: _ask(rule, request) for rule in rules}
+    asked = {request: {rule: _ask(rule, request) for rule in rules} for request in requests}
+    for request, answers in asked.items():
         found = [(rule, one) for rule, given in answers.items() for one in given or () if isinstance(one, Fault)]
         faulted[request] = {rule for rule, _ in found}
         for rule, fault in _reported(found, settings):
@@ -49,15 +51,16 @@ def judge_requests(requests: list[Request], settings: SettingsByFolder, seed: Mo
                 mistakes[rule, fault.span].append(_Account(request, fault))
         if request.first_round is None:
             chosen = settings.at(request.span.source.path).rules
-            verdicts = [_verdict(rule, given, request) for rule, given in answers.items() if rule.name in chosen]
+            later = [given for other, given in asked.items() if other.first_round is request]
+            in_all = {rule: _in_all_rounds(rule, given, later) for rule, given in answers.items()}
+            verdicts = [_verdict(rule, given, request) for rule, given in in_all.items() if rule.name in chosen]
             result.verdicts[request] = [verdict for verdict, _ in verdicts]
             result.unchecked.extend(_unchecked(verdict, span, request, module_of) for verdict, span in verdicts if span)
     result.findings.extend(_finding(rule, accounts, module_of, program) for (rule, _), accounts in mistakes.items())
     return result
 
 
-def _ask(rule: Rule, request: Request) -> list[Fault | Unchecked] | None:
-    """None where the rule does not apply."""
+def _ask(rule: Rule, request: Request) -> _Answers:
     if request.never_grows and not rule.acceptance:
         return None
     try:
@@ -67,7 +70,13 @@ def _ask(rule: Rule, request: Request) -> list[Fault | Unchecked] | None:
         return [Unchecked(str(error))]
 
 
-def _verdict(rule: Rule, answers: list[Fault | Unchecked] | None, request: Request) -> tuple[Verdict, Span | None]:
+def _in_all_rounds(rule: Rule, first: _Answers, later: list[dict[Rule, _Answers]]) -> _Answers:
+    """The API must accept each round, so a later one can spoil the verdict."""
+    others = [one for answers in later for one in answers[rule] or ()] if rule.acceptance else []
+    return [*(first or ()), *others] if others else first
+
+
+def _verdict(rule: Rule, answers: _Answers, request: Request) -> tuple[Verdict, Span | None]:
     """With the place where the trail ended, if it did."""
     if answers is None:
         return Verdict(rule.name, Status.NOT_APPLICABLE), None

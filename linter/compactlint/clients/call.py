@@ -103,6 +103,7 @@ class Call(Struct, frozen=True):
         covers = edit_spans(*self.arguments.values, *given)
         exchange = Exchange(request, history, self.machine.stack, covers, self.arguments)
         exchange.is_guessed = self.machine.is_guessing
+        exchange.is_by_stream_method = "stream" in self.callee.name.rpartition(".")[2].lower()
         exchange.is_in_loop = self.machine.looping_since >= 0
         self.exchanges[:] = [*(other for other in self.exchanges if other.stands_for not in used), exchange]
         return exchange

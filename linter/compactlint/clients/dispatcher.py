@@ -22,7 +22,7 @@ from compactlint.clients.call import Adapter, Call
 from compactlint.clients.configs import request_from_config
 from compactlint.clients.edits import configures, holds_config, is_edit
 from compactlint.clients.replies.sdk import sdk_reply
-from compactlint.clients.rounds import needs_another_round
+from compactlint.clients.rounds import another_round
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.stores import is_store
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of
@@ -48,7 +48,6 @@ from compactlint.model.betas import HEADER
 from compactlint.model.request import UNRECOGNISED_CLIENT
 from compactlint.model.taints import MODEL, Part
 from compactlint.semantic import guesses
-from compactlint.spec.features import Feature
 from compactlint.spec.turns import ASSISTANT_ROLES
 from compactlint.syntax import ir
 
@@ -136,8 +135,7 @@ class Dispatcher:
         if not self.plays_more_turns or self._machine.steps >= budgets.REPEAT_STEPS:
             return NEVER
         recent = [exchange for exchange in self.exchanges if exchange.time > since]
-        wanted = (one for one in recent if needs_another_round(self._machine, one, self.exchanges))
-        return any_of(one.request.uses(Feature.COMPACT, Feature.ON_DEMAND) for one in wanted)
+        return any_of(another_round(self._machine, one, self.exchanges) for one in recent)
 
     def _send_external(self, result: Unknown, arguments: Arguments, body: Container) -> Value:
         """A whole request goes to a client that we do not know. Its reply is taken to be the API's."""

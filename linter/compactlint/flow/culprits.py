@@ -5,6 +5,7 @@ from compactlint.flow.blocks import blocks_in, entry
 from compactlint.flow.exchange import Exchange
 from compactlint.flow.history import CONTENT_KINDS, History
 from compactlint.flow.keeping import keeps
+from compactlint.interp.guards import ALWAYS
 from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Items, Value, lineage, reachable, strings_in
 from compactlint.model.handling import Loss, LossKind
@@ -17,7 +18,7 @@ def describe(history: History, content: Value, event: Event, *, is_traced: bool)
 
 
 def _culprit(history: History, content: Value) -> tuple[LossKind, Span | None]:
-    if blocks := blocks_in(content):
+    if blocks := [block for block in blocks_in(content) if keeps(history.exchange, block) is not ALWAYS]:
         return _harm_to(history, blocks[0])
     if span := _rejecting_test(history, content):
         return LossKind.FILTER, span
@@ -29,7 +30,7 @@ def _harm_to(history: History, block: Value) -> tuple[LossKind, Span | None]:
     exchange = history.exchange
     has_summary = exchange.taints_on(entry(block, "content"), Part.SUMMARY)
     span = _delta_test(history) if not has_summary or exchange.taints_on(block, Part.BLOCK_TYPE) else None
-    return LossKind.UNSIGNED if has_summary else LossKind.UNFILLED, span or block.span
+    return LossKind.UNSIGNED if has_summary and exchange.is_on_demand else LossKind.UNFILLED, span or block.span
 
 
 def type_tests(history: History) -> list[Event]:

@@ -32,6 +32,7 @@ class Exchange(Struct, eq=False):
     time: int = field(default_factory=now)
     is_guessed: bool = False  # the client, or a class on the way to it, was guessed
     is_in_loop: bool = False
+    is_by_stream_method: bool = False  # such as `messages.stream` or `streamText`
     stands_for: Value | None = None  # a configured model, until a call on it is seen
     compacted: Guard = NEVER  # when the reply holds a compaction block
     is_on_demand: bool = False

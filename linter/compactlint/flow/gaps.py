@@ -8,8 +8,9 @@ from compactlint.flow.keeping import keeps
 from compactlint.interp.machine import Machine
 from compactlint.interp.taints import UNDECODED, Kind
 from compactlint.interp.trace import Action, Event
-from compactlint.interp.values import Unknown, containers, reachable
+from compactlint.interp.values import Unknown, containers, lineage, options, reachable
 from compactlint.model.origins import unresolved
+from compactlint.model.request import lacks
 from compactlint.model.taints import Part
 from compactlint.semantic.index import summary_of
 from compactlint.syntax import ir
@@ -33,7 +34,7 @@ def history_gap(history: History) -> Unchecked | None:
     if history.sends_bare_summary or any(
         write.adds_block and history.includes(write.target) for write in history.writes
     ):
-        return _first("the history", skipped_rewrites(history))
+        return _first("the history", skipped_rewrites(history)) or _replaced(history)
     leaving = [event for event in _leaving(history) if exchange.taints_on(event.value, *CONTENT_KINDS, UNDECODED)]
     holding = [event for event in leaving if keeps(exchange, event.value)]
     if gap := _first("the compaction block", holding):
@@ -41,6 +42,20 @@ def history_gap(history: History) -> Unchecked | None:
     if history.comes_from_outside:
         return unresolved("the history", *(source for source in history.sources if type(source) is Unknown))
     return Unchecked("the reply is not seen going back into the history")
+
+
+def _replaced(history: History) -> Unchecked | None:
+    """The history that has the block gives way to one that is made from it, and is not seen to have it."""
+    exchange = history.exchange
+    for event in history.events(Action.REPLACE):
+        if history.is_source(event.subject) and not lineage(event.value).isdisjoint(containers(event.subject)):
+            held = event.when & exchange.compacted & keeps(exchange, event.subject)
+            for when, new in options(event.value, held):
+                if type(new) is Unknown and new not in history.sources and not history.is_held_by(new):
+                    return unresolved("the history", new)
+                if lacks(when & held, keeps(exchange, new)) and not exchange.taints_on(new, Part.SUMMARY):
+                    return Unchecked("the history is replaced by one in which the block is not seen", event.span)
+    return None
 
 
 def skipped_rewrites(history: History) -> Iterator[Event]:

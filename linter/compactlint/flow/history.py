@@ -55,7 +55,7 @@ class History:
     def is_on_error_path(self, event: Event) -> bool:
         """Whether something happens only when a stream, once opened, may have broken off."""
         request = self.exchange.request
-        failures = self.machine.failures if self.exchange.is_streamed or "stream" in request.span.text.lower() else ()
+        failures = self.machine.failures if self.exchange.is_streamed or self.exchange.is_by_stream_method else ()
         return any(event.when.implies(failed) and not request.when.implies(failed) for failed in failures)
 
     @property

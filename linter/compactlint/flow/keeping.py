@@ -3,6 +3,7 @@
 from compactlint.flow.blocks import blocks_in, entry, is_block
 from compactlint.flow.exchange import Exchange
 from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of, certain
+from compactlint.interp.sequences import FIRST
 from compactlint.interp.taints import Kind
 from compactlint.interp.values import Choice, Container, Option, Record, Unknown, Value, options
 from compactlint.model.taints import Part
@@ -66,7 +67,7 @@ class _Search:
 
 
 def _parts_of(held: Container) -> list[Option]:
-    values = [(ALWAYS, part.value) for part in held.entries.values()]
+    values = [(ALWAYS, part.value) for key, part in held.entries.items() if key != FIRST]
     return [*values, *_spreads_in(held), *((item.guard, item.value) for item in held.items)]
 
 

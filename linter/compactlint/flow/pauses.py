@@ -12,6 +12,7 @@ from compactlint.interp.trace import Action
 from compactlint.interp.values import Items, Known, Unknown, Value, reachable
 from compactlint.model.handling import Handling
 from compactlint.model.taints import Part
+from compactlint.semantic import guesses
 from compactlint.spec.features import Feature
 from compactlint.spec.turns import PAUSE_REASONS
 
@@ -50,8 +51,7 @@ def judge_pause(history: History, neighbours: Neighbours, handling: Handling) ->
 def _may_name_pause(operand: Value) -> bool:
     """A constant that we cannot resolve may be the very one, and so may any unknown member of a table."""
     if type(operand) is Unknown:
-        last = operand.name.rpartition(".")[2]
-        return last.isupper() or BLOCK_TYPE in last.lower() or operand.thunk.follow is not None
+        return guesses.NAMES_PAUSE.search(operand.name) is not None or operand.thunk.follow is not None
     return any(type(member) is Unknown for member in reachable(operand))
 
 

@@ -31,8 +31,6 @@ from compactlint.semantic import outline
 from compactlint.semantic.index import uses_any
 from compactlint.syntax import ir
 
-_ANCESTORS = 12
-
 
 @handles(ir.Class)
 def _define(machine: Machine, node: ir.Class) -> Value:
@@ -59,8 +57,7 @@ def ancestors(machine: Machine, of: ClassValue) -> list[ClassValue]:
     """The class and its bases in the project, in the order that members are looked up."""
     order = [of]
     for current in order:
-        if len(order) < _ANCESTORS:
-            order += [base for base in bases(machine, current) if type(base) is ClassValue and base not in order]
+        order += [base for base in bases(machine, current) if type(base) is ClassValue and base not in order]
     return order
 
 

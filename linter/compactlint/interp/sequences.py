@@ -149,6 +149,7 @@ def remove(machine: Machine, target: Container, span: Span, position: Value, goe
     if machine.frames[-1].is_cleaning_up:
         return
     machine.log(Action.CUT, target, position, span)
+    target.entries.pop(FIRST, None)
     guard = machine.when.given(target.born)
     target.items = [replace(item, guard=kept) for item in target.items if (kept := item.guard & ~(guard & goes(item)))]
 
@@ -248,11 +249,28 @@ def slice_of(machine: Machine, value: Value, lower: Value, upper: Value, span: S
         return derive("slice", span, value, *bounds)
     made = new_items(machine, span, value)
     items = elements_given(value, machine.when)
-    if is_exact(items) and isinstance(start, int | None) and isinstance(stop, int | None):
+    if isinstance(start, int | None) and isinstance(stop, int | None) and is_exact(items):
         made.items = items[start:stop]
+    elif isinstance(start, int | None) and isinstance(stop, int | None) and _can_be_counted(items):
+        made.items = _sliced(items, slice(start, stop))
     else:
         made.items = [replace(item, guard=item.guard & assumption()) for item in items]
     return made
+
+
+def _can_be_counted(items: list[Item]) -> bool:
+    """Whether the order is known, and few enough elements are in doubt to try each list that there may be."""
+    is_ordered = not any(item.is_many or item.position is not None for item in items)
+    return is_ordered and 2 ** sum(item.guard is not ALWAYS for item in items) <= budgets.ALTERNATIVES
+
+
+def _sliced(items: list[Item], part: slice) -> list[Item]:
+    lists: list[tuple[Guard, list[int]]] = [(ALWAYS, [])]
+    for index, item in enumerate(items):
+        cases = ((item.guard, [index]), (~item.guard, []))
+        lists = [(both, held + more) for when, held in lists for guard, more in cases if (both := when & guard)]
+    guards = (any_of(when for when, held in lists if index in held[part]) for index in range(len(items)))
+    return [replace(item, guard=guard) for item, guard in zip(items, guards, strict=True) if guard]
 
 
 def copy_unknown(value: Container, span: Span) -> Unknown:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from compactlint.base import budgets
 from compactlint.base.rule import Unchecked
 from compactlint.base.source import Span
 from compactlint.interp.guards import ALWAYS, Guard, any_of
@@ -26,8 +27,6 @@ from compactlint.interp.values import (
 from compactlint.model.origins import unresolved
 from compactlint.spec.schema import OPEN, UNKNOWN, Path
 from compactlint.syntax.ir import Scalar
-
-_VARIANTS = 24
 
 
 class Constant(Struct, frozen=True):
@@ -167,7 +166,7 @@ class Field(Struct, frozen=True):
     def variants(self) -> Iterator[tuple[object, dict[Path, "Field"]]]:
         """The field as plain data, often enough to show each alternative once, with the field at each path."""
         shown: set[tuple[Path, Value]] = set()
-        for _ in range(_VARIANTS):
+        for _ in range(budgets.ALTERNATIVES):
             seen, chooser = len(shown), _Chooser(self.when, shown)
             data = chooser.data(self, ())
             if len(shown) == seen:

@@ -167,13 +167,14 @@ class Request(Struct, eq=False, dict=True):
         return not (when & ~others).can_hold()
 
     def edit_gaps(self) -> Iterator[Unchecked]:
-        """The entries of a config that could be any edit."""
+        """The entries of a config that could be any edit. A list that is merged with its own edits is another's."""
         for edit in self.edits if self.config.is_given else ():
+            is_passed_on = edit.field.is_many and self.uses(*Feature)
             if (
                 edit.feature is None
                 and not edit.option("type").strings()
                 and edit.when.ordinarily()
-                and not self.uses(*Feature)
+                and not is_passed_on
             ):
                 yield unresolved("the list of edits", edit.field.value)
 
@@ -212,8 +213,12 @@ class Request(Struct, eq=False, dict=True):
             yield unresolved("the model", model.value)
         elif not (models := self.models(when)).known:
             yield Unchecked("a test that cannot be resolved decides which model is sent", model.span)
-        elif not models.listed:
-            yield Unchecked(f"`{models.known[0].spelling}` is not a known model", models.known[0].span)
+        elif model.is_unknown.ordinarily().can_hold():
+            yield unresolved("the model", model.value)
+        elif unlisted := [
+            one for one in models.known if one.facts is None and (is_claude(one.spelling) or not models.listed)
+        ]:
+            yield Unchecked(f"`{unlisted[0].spelling}` is not a known model", unlisted[0].span)
 
     @property
     def idle_betas(self) -> list[Constant]:

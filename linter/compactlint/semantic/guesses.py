@@ -12,6 +12,8 @@ DISPLAYS = re.compile(
 RENDERS = re.compile(r"std(out|err)|format|render|markdown|caption|add_row|\bst(reamlit)?\.|\brich\.|show|plot")
 # It, or the key that it is given, measures the context's size, for which the top-level count is the right one.
 GAUGES = re.compile(r"context|window|ctx|size|occup|fill|full|peak|remain|headroom|trajectory", re.IGNORECASE)
+# It is a constant that the stop reason is compared with, and so may be that of a pause.
+NAMES_PAUSE = re.compile(r"(^|\.)([A-Z][A-Z0-9_]*|\w*(?i:compact|pause)\w*)$")
 # It gives another result each time.
 VARIES = re.compile(r"(input|question|prompt|read\w*|recv\w*|receive\w*|next|ask|random|auto|uuid4|now|time|pop)$")
 # It changes the object that it is called on.

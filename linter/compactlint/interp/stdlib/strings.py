@@ -37,7 +37,6 @@ from compactlint.syntax import ir
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)(?P<detail>[^{}]*)\}")
 _DOLLAR_NAME = re.compile(r"\$(?:(\w+)|\{\{(\w+)\}\})")  # once its braces are doubled
-_MOST_PIECES = 100
 # The template tags that change only whitespace or escapes.
 _LAYOUT_TAG = re.compile(r"(dedent|ts-dedent|endent|outdent)(\.\w+)?|common-tags\.(oneLine|stripIndents?)|String\.raw")
 
@@ -152,7 +151,7 @@ def _split(machine: Machine, text: Value, arguments: Arguments) -> Value | None:
         return None  # only a list, such as one of betas, is worth taking apart
     made = new_items(machine, arguments.span)
     if (whole := string_of(text)) is not None:
-        pieces = whole.split(separator)[:_MOST_PIECES]
+        pieces = whole.split(separator)[: budgets.ELEMENTS]
         made.items = [Item(ALWAYS, Known(piece, text.span, text.taints)) for piece in pieces]
     else:
         made.items = [Item(guard, piece, is_many=type(piece) is not Known) for guard, piece in split(text, ",")]
