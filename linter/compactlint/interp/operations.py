@@ -68,6 +68,12 @@ def derive(operation: Hashable, span: Span | None, *operands: Value) -> Unknown:
     return holder.facts.derived[key]
 
 
+def found_in(value: Value, member: str) -> Guard:
+    """When the code has looked for a string in an unknown value, and it was there."""
+    result = value.facts.derived.get(("in", value, (member,))) if type(value) is Unknown else None
+    return truth(result) if result else NEVER
+
+
 def compute(operation: Callable[..., Any], span: Span | None, *operands: Value, name: Hashable = None) -> Value:
     """Apply a Python function to each combination of known operands."""
     alternatives = [options(operand) for operand in operands]
