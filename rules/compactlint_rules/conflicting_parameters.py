@@ -16,7 +16,8 @@ def check(request: Request) -> Iterator[Fault | Unchecked]:
     ## What it finds
 
     On-demand compaction beside `context_management`, stop sequences, an output format or a forced tool; and a message
-    thread beside compaction or any edit other than a keep-all thinking edit. The tool runner sorts these out by itself.
+    thread beside compaction or any edit other than a keep-all thinking edit. The tool runner sorts these out by itself,
+    and so does a call that is tried again without its thread when it fails.
 
     ## Why it matters
 
@@ -93,6 +94,8 @@ def _excluded_by_compaction(body: Field) -> Iterator[tuple[str, Field, Guard]]:
 
 def _beside_thread(request: Request) -> Iterator[Fault]:
     thread = request.body.get("thread")
+    if not thread.is_set or any(map(_is_unthreaded_retry, request.repeats)):
+        return
     for edit in request.edits_of(*Feature):
         if edit.feature and (thread.is_set & edit.when).can_hold() and not _may_keep_all_thinking(edit):
             yield Fault(
@@ -102,6 +105,10 @@ def _beside_thread(request: Request) -> Iterator[Fault]:
                 cost=REJECTED,
                 notes=(Note(edit.span, "the edit is here"),),
             )
+
+
+def _is_unthreaded_retry(request: Request) -> bool:
+    return not request.when.ordinarily().can_hold() and request.body.get("thread").is_absent
 
 
 def _may_keep_all_thinking(edit: Edit) -> bool:

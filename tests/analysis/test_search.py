@@ -29,10 +29,10 @@ def ask(history):
 def test_a_rerun_that_runs_out_of_steps_loses_no_request(monkeypatch):
     real_run, entries = search.run, []
 
-    def run_once(program, entry, focus, owners):
-        result = real_run(program, entry, focus, owners)
-        entries.append(entry.key)
-        return result if entries.count(entry.key) == 1 else replace(result, exchanges=[])
+    def run_once(program, needs, task):
+        result = real_run(program, needs, task)
+        entries.append(task.entry.key)
+        return result if entries.count(task.entry.key) == 1 else replace(result, exchanges=[])
 
     monkeypatch.setattr(search, "run", run_once)
     workspace = Workspace("/p")
