@@ -126,7 +126,8 @@ class ModuleScope(Scope):
             return []
         is_part = isinstance(value, Items | Record) and self.machine.observer.may_be_part(value)
         by_importers = program.changes_by_importers(self.module, name) if is_part else []
-        return program.changes_in_functions(self.module, name, is_mutable=bool(containers(value))) + by_importers
+        is_mutable = any(isinstance(held, Items | Record) for held in containers(value))
+        return program.changes_in_functions(self.module, name, is_mutable=is_mutable) + by_importers
 
     def _run_readers(self, name: str, changer: int) -> None:
         """Whatever copies a value before it is changed must see the old one."""

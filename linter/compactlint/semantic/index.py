@@ -72,13 +72,14 @@ def summary_of(node: ir.Node) -> Summary:
     return walk.summary
 
 
-def summaries_with(word: str, body: ir.Body) -> Iterator[tuple[ir.Function, Summary]]:
-    """The functions and methods that hold a word. No others are parsed."""
+def summaries_with(word: str, body: ir.Body, *, beside: str = "") -> Iterator[tuple[ir.Function, Summary]]:
+    """The functions and methods that hold a word, and perhaps a second. No others are parsed."""
     for node in filter(None, map(outline.definition, outline.statements(body))):
-        if occurrences(word, node.span):
-            yield from (
-                summaries_with(word, node.parts.body) if isinstance(node, ir.Class) else [(node, summary_of(node))]
-            )
+        if occurrences(word, node.span) and (not beside or occurrences(beside, node.span)):
+            if isinstance(node, ir.Class):
+                yield from summaries_with(word, node.parts.body, beside=beside)
+            else:
+                yield node, summary_of(node)
 
 
 def uses_any(function: ir.Function, names: Iterable[str]) -> bool:

@@ -65,11 +65,9 @@ class Program:
 
     def changes_in_functions(self, module: ir.Module, name: str, *, is_mutable: bool) -> list[Change]:
         """Where functions may change one of a module's variables."""
-        if not is_mutable and (keyword := module.source.family.rebinding_keyword):
-            name_holders = summaries_with(keyword, module.body)
-        else:
-            name_holders = summaries_with(name, module.body)
-        return [change for _, summary in name_holders for change in summary.changes_to(name)]
+        keyword = "" if is_mutable else module.source.family.rebinding_keyword
+        holders = summaries_with(name, module.body, beside=keyword)
+        return [change for _, summary in holders for change in summary.changes_to(name)]
 
     def changes_by_importers(self, module: ir.Module, name: str) -> list[Change]:
         """Where the functions of other files may change what one of a module's variables holds."""
