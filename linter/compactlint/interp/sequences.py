@@ -267,7 +267,7 @@ def _can_be_counted(items: list[Item]) -> bool:
 def _sliced(items: list[Item], part: slice) -> list[Item]:
     lists: list[tuple[Guard, list[int]]] = [(ALWAYS, [])]
     for index, item in enumerate(items):
-        cases = ((item.guard, [index]), (~item.guard, []))
+        cases: list[tuple[Guard, list[int]]] = [(item.guard, [index]), (~item.guard, [])]
         lists = [(both, held + more) for when, held in lists for guard, more in cases if (both := when & guard)]
     guards = (any_of(when for when, held in lists if index in held[part]) for index in range(len(items)))
     return [replace(item, guard=guard) for item, guard in zip(items, guards, strict=True) if guard]
