@@ -92,9 +92,12 @@ def _excluded_by_compaction(body: Field) -> Iterator[tuple[str, Field, Guard]]:
         yield name, field, field.is_given
 
 
-def _beside_thread(request: Request) -> Iterator[Fault]:
+def _beside_thread(request: Request) -> Iterator[Fault | Unchecked]:
     thread = request.body.get("thread")
     if not thread.is_set or any(map(_is_unthreaded_retry, request.repeats)):
+        return
+    if request.unsearched:  # the retry may be there
+        yield request.unsearched
         return
     for edit in request.edits_of(*Feature):
         if edit.feature and (thread.is_set & edit.when).can_hold() and not _may_keep_all_thinking(edit):

@@ -93,7 +93,7 @@ def run(program: Program, needs: Needs, task: Task) -> Run:
 class _Pass:
     def __init__(self, program: Program, needs: Needs, task: Task, spent: int) -> None:
         self.entry, self.needs, self.follows_history = task.entry, needs, task.follows_history
-        self.spent = spent  # by the passes before this one
+        self.may_rerun = spent < budgets.REPEAT_STEPS
         self.machine = Interpreter(program, task.focus)
         self.machine.wanted = needs.wanted(follows_history=task.follows_history)
         self.dispatcher = self.machine.observer = Dispatcher(self.machine, after_sending=self._rerun_if_needed)
@@ -118,10 +118,8 @@ class _Pass:
             self._rerun_if_needed()
 
     def _rerun_if_needed(self) -> None:
-        may_rerun = max(self.spent, self.machine.steps) < budgets.REPEAT_STEPS
-        if may_rerun and self.needs.learn(
-            self.machine, self.dispatcher.exchanges, follows_history=self.follows_history
-        ):
+        exchanges = self.dispatcher.exchanges
+        if self.may_rerun and self.needs.learn(self.machine, exchanges, follows_history=self.follows_history):
             raise _RerunError
 
     def is_shut_out(self) -> bool:

@@ -69,7 +69,7 @@ class Search:
 
     def _can_afford(self, item: _WorkItem) -> bool:
         """Whatever the file itself holds is always run. Its users share a budget, of which callers get a part."""
-        budget = budgets.CALLER_STEPS if item.below else budgets.STEPS
+        budget = budgets.SEARCH_STEPS if item.below else 2 * budgets.SEARCH_STEPS
         again = self._runs[item.below[-1]].steps if item.below else 0  # a caller's run repeats the one below it
         is_enough = self._steps + again + budgets.FILE_STEPS * len(self.program.opened) < budget
         self._unfinished.update(() if is_enough else item.below)
@@ -113,7 +113,7 @@ class Search:
         focus = self._focus[key] = self._focus.get(key, frozenset()).union(*(other.focus for other in same))
         owners = dict(owner for other in same for owner in other.owners)
         # When the budget runs low, every call that sends the config matters more than the history of one of them.
-        follows_history = bool(item.below) or not item.focus or self._steps < budgets.STEPS // 2
+        follows_history = bool(item.below) or not item.focus or self._steps < budgets.SEARCH_STEPS
         result = run(self.program, self._needs, Task(entry, focus, owners, follows_history))
         # A wider focus can spend the run's steps before it reaches a request that an earlier run met.
         if key not in self._runs or _sends(result) or not _sends(self._runs[key]):

@@ -4,11 +4,11 @@ Work is counted in steps, never in seconds or characters, so a result depends ne
 A step is one node of the IR evaluated, or as much work on conditions.
 """
 
-STEPS = 100_000  # from one entry point; and in the search for the calls that send what one file mentions
+STEPS = 100_000  # from one entry point
 CALL_STEPS = 12_000  # in one call that is handed a config or a reply, or whose result a request needs
 HELPER_STEPS = 600  # in all the other calls and imports of a run, which are deferred once that is spent
-REPEAT_STEPS = 20_000  # in one pass, or in all those before it, after which no turn and no pass is repeated
-CALLER_STEPS = 70_000  # spent in that search, after which the callers of those calls are left out
+REPEAT_STEPS = 20_000  # spent on an entry point, after which no turn and no pass is repeated
+SEARCH_STEPS = 70_000  # from one file, for callers and histories; and as much again to find the calls that send
 FILE_STEPS = 150  # charged for opening a file
 FILES = 24  # opened for a name that no import leads to, or for the readers of what a fix changes
 CALL_DEPTH = 40
