@@ -11,10 +11,8 @@ from compactlint.interp.trace import Action, Event
 from compactlint.interp.values import Unknown, Value, taints_in, tested_by
 from compactlint.model.request import Request
 from compactlint.model.taints import MODEL, Part
-from compactlint.spec.features import Feature
+from compactlint.spec.features import BETAS, Feature
 from compactlint.spec.spelling import WIRE
-
-_BETAS = frozenset(feature.beta for feature in Feature)
 
 
 class Needs:
@@ -70,7 +68,7 @@ def _gates(request: Request) -> list[Value]:
         found += [
             value
             for beta in request.betas.sent
-            if beta.value in _BETAS
+            if beta.value in BETAS
             for value in tested_by(beta.when.given(request.when))
         ]
     return found

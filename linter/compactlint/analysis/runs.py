@@ -71,7 +71,7 @@ def run(program: Program, needs: Needs, task: Task) -> Run:
     """Run again, following more each time, until no request depends on code that was passed over."""
     steps, havocs_volatile = 0, False
     while True:
-        attempt = _Pass(program, needs, task, steps)
+        attempt = _Pass(program, needs, task, may_rerun=steps < budgets.REPEAT_STEPS)
         attempt.machine.havocs_volatile = havocs_volatile
         try:
             attempt.perform()
@@ -84,16 +84,16 @@ def run(program: Program, needs: Needs, task: Task) -> Run:
         havocs_volatile = True
     if attempt.builds_nothing():
         # What its helpers return today may rule an edit out, but the edit is still written here, and is checked.
-        attempt = _Pass(program, needs, task, budgets.REPEAT_STEPS)
+        attempt = _Pass(program, needs, task, may_rerun=False)
         attempt.machine.follows_helpers = False
         attempt.perform()
     return attempt.conclude(steps)
 
 
 class _Pass:
-    def __init__(self, program: Program, needs: Needs, task: Task, spent: int) -> None:
+    def __init__(self, program: Program, needs: Needs, task: Task, *, may_rerun: bool) -> None:
         self.entry, self.needs, self.follows_history = task.entry, needs, task.follows_history
-        self.may_rerun = spent < budgets.REPEAT_STEPS
+        self.may_rerun = may_rerun
         self.machine = Interpreter(program, task.focus)
         self.machine.wanted = needs.wanted(follows_history=task.follows_history)
         self.dispatcher = self.machine.observer = Dispatcher(self.machine, after_sending=self._rerun_if_needed)

@@ -42,6 +42,9 @@ def judge_requests(requests: list[Request], settings: SettingsByFolder, seed: Mo
     rules = _request_rules(frozenset[str]().union(*(one.rules for one in settings.values())))
     result, faulted = Judgement([], [], {}), defaultdict[Request | None, set[Rule]](set)
     asked = {request: {rule: _ask(rule, request) for rule in rules} for request in requests}
+    by_first_round: defaultdict[Request | None, list[dict[Rule, _Answers]]] = defaultdict(list)
+    for request, answers in asked.items():
+        by_first_round[request.first_round].append(answers)
     for request, answers in asked.items():
         found = [(rule, one) for rule, given in answers.items() for one in given or () if isinstance(one, Fault)]
         faulted[request] = {rule for rule, _ in found}
@@ -51,8 +54,7 @@ def judge_requests(requests: list[Request], settings: SettingsByFolder, seed: Mo
                 mistakes[rule, fault.span].append(_Account(request, fault))
         if request.first_round is None:
             chosen = settings.at(request.span.source.path).rules
-            later = [given for other, given in asked.items() if other.first_round is request]
-            in_all = {rule: _in_all_rounds(rule, given, later) for rule, given in answers.items()}
+            in_all = {rule: _in_all_rounds(rule, given, by_first_round[request]) for rule, given in answers.items()}
             verdicts = [_verdict(rule, given, request) for rule, given in in_all.items() if rule.name in chosen]
             result.verdicts[request] = [verdict for verdict, _ in verdicts]
             result.unchecked.extend(_unchecked(verdict, span, request, module_of) for verdict, span in verdicts if span)

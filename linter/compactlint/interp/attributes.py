@@ -194,13 +194,8 @@ def store(machine: Machine, owner: Value, key: Value, value: Value, span: Span, 
                 classes.keep_class_default(machine, container, name, span)
             if name in container.entries:
                 repeat_growth(machine, container.entries[name].value, value)
-            write(
-                machine,
-                container,
-                key_of(which),
-                Entry(value, which.span, written, written is not None, which.taints),
-                span,
-            )
+            entry = Entry(value, which.span, written, is_certain=written is not None, key_taints=which.taints)
+            write(machine, container, key_of(which), entry, span)
             if type(container) is Instance and container.havocked is not None:
                 container.havocked.add(string_of(which) or "")
         elif type(container) is ModuleValue and (module := machine.modules.get(container.path)):

@@ -8,10 +8,9 @@ from compactlint.interp.guards import ALWAYS, NEVER, Guard, any_of
 from compactlint.interp.operations import found_in, split
 from compactlint.interp.values import ABSENT, Item, Items, Known, Text, Unknown, Value
 from compactlint.model.fields import Constant, Field
-from compactlint.spec.features import Feature
+from compactlint.spec.features import BETAS
 
 HEADER = "anthropic-beta"
-_FEATURE_BETAS = sorted({feature.beta for feature in Feature})
 
 
 class BetaSource(Struct, frozen=True):
@@ -131,6 +130,6 @@ def _names(source: Field) -> tuple[list[Constant], Guard]:
                     names.append(Constant(str(piece.value).strip(), piece.span or part.span, when & guard))
                 else:
                     unknown |= when & guard
-                    seen = ((name, when & guard & found_in(value, name)) for name in _FEATURE_BETAS)
+                    seen = ((name, when & guard & found_in(value, name)) for name in BETAS)
                     names += [Constant(name, None, holds) for name, holds in seen if holds]
     return names, unknown

@@ -47,6 +47,7 @@ class Feature(Enum):
 
 # On-demand compaction is a parameter of its own: `summarize` is no edit type.
 EDITS = {feature.type: feature for feature in Feature if feature is not Feature.ON_DEMAND}
+BETAS = tuple(sorted({feature.beta for feature in Feature}))
 MINIMUM_COMPACT_TRIGGER: int = Feature.COMPACT.schema["properties"]["trigger"]["properties"]["value"]["minimum"]
 
 
@@ -63,7 +64,7 @@ def is_newer(edit_type: str) -> bool:
 def is_misspelling(name: str, beta: str) -> bool:
     """Whether a name can only have been meant for this beta. Another real one, or a later version, never is."""
     (stem, date), (right_stem, right_date) = (_stem_and_date(one) for one in (name, beta))
-    if any(name == feature.beta for feature in Feature) or not stem.startswith(right_stem[:_SHARED_START]):
+    if name in BETAS or not stem.startswith(right_stem[:_SHARED_START]):
         return False
     is_later = len(date) == len(right_date) and date > _stem_and_date(load("models")["as_of"])[1]
     return date == right_date or (not is_later and is_slip(stem, right_stem))
