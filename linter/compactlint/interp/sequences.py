@@ -154,6 +154,31 @@ def remove(machine: Machine, target: Container, span: Span, position: Value, goe
     target.items = [replace(item, guard=kept) for item in target.items if (kept := item.guard & ~(guard & goes(item)))]
 
 
+def remove_at(machine: Machine, target: Items, index: Value, span: Span, position: Value = ABSENT) -> None:
+    match index.value if type(index) is Known else None:
+        case 0:
+            _remove_first(machine, target, span, position)
+        case -1:
+            target.items = target.items[::-1]
+            _remove_first(machine, target, span, position)
+            target.items = target.items[::-1]
+        case _:
+            remove(machine, target, span, position, lambda _: fresh())
+
+
+def _remove_first(machine: Machine, target: Items, span: Span, position: Value) -> None:
+    """An element goes when none of those before it is there."""
+    earlier = NEVER
+
+    def is_first(item: Item) -> Guard:
+        nonlocal earlier
+        goes = ~earlier & (fresh() if item.is_many else ALWAYS)
+        earlier |= item.guard
+        return goes
+
+    remove(machine, target, span, position, is_first)
+
+
 def is_exact(items: list[Item]) -> bool:
     return all(item.guard is ALWAYS and not item.is_many for item in items)
 

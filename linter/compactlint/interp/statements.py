@@ -12,7 +12,7 @@ from compactlint.interp.machine import Machine, handles
 from compactlint.interp.mappings import merge, note_change
 from compactlint.interp.operations import concatenate, equal, is_textual
 from compactlint.interp.scopes import Scope
-from compactlint.interp.sequences import extend, remove, walk
+from compactlint.interp.sequences import extend, remove_at, walk
 from compactlint.interp.trace import Action
 from compactlint.interp.values import (
     ABSENT,
@@ -111,7 +111,7 @@ def _delete(machine: Machine, node: ir.Delete) -> Value:
         for guard, container in options(owner):
             with machine.only(guard):
                 if type(container) is Items:
-                    remove(machine, container, node.span, key, lambda _: fresh())
+                    remove_at(machine, container, key, node.span, position=key)
                 else:
                     store(machine, container, key, ABSENT, node.span)
     elif isinstance(target, ir.Attribute):

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from compactlint.base.families import PYTHON
 from compactlint.base.source import Span
-from compactlint.interp.guards import ALWAYS, NEVER, Guard, fresh
+from compactlint.interp.guards import ALWAYS, fresh
 from compactlint.interp.machine import Machine
 from compactlint.interp.operations import equal
-from compactlint.interp.sequences import add, extend, item_at, remove
+from compactlint.interp.sequences import add, extend, item_at, remove, remove_at
 from compactlint.interp.stdlib.registry import LISTS, Splat, method
 from compactlint.interp.trace import Action
 from compactlint.interp.values import ABSENT, Arguments, Container, Item, Items, Known, Value, listing, unknown_from
@@ -90,29 +90,8 @@ def _shift(machine: Machine, target: Items, arguments: Arguments) -> Value:
 
 def _take(machine: Machine, target: Items, place: Value, span: Span) -> Value:
     taken = item_at(machine, target, place, span)
-    match _integer_of(place):
-        case 0:
-            _remove_first(machine, target, span)
-        case -1:
-            target.items = target.items[::-1]
-            _remove_first(machine, target, span)
-            target.items = target.items[::-1]
-        case _:
-            remove(machine, target, span, ABSENT, lambda _: fresh())
+    remove_at(machine, target, place, span)
     return taken
-
-
-def _remove_first(machine: Machine, target: Items, span: Span) -> None:
-    """An element goes when none of those before it is there."""
-    earlier = NEVER
-
-    def is_first(item: Item) -> Guard:
-        nonlocal earlier
-        goes = ~earlier & (fresh() if item.is_many else ALWAYS)
-        earlier |= item.guard
-        return goes
-
-    remove(machine, target, span, ABSENT, is_first)
 
 
 @method(LISTS, "splice")
